@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.29)
+project(roughcut VERSION 0.1.0 LANGUAGES C CXX)
+
+option(ROUGHCUT_DEVELOPER "Build the tests and benchmarks, and stop on warnings" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Without fused multiply-add, results are the same bytes on every processor.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
+if(ROUGHCUT_DEVELOPER)
+  add_compile_options(-Werror)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+include(cmake/layers.cmake)
+foreach(layer job table taxonomy files io search rules rough model privacy store present)
+  add_subdirectory(src/${layer})
+endforeach()
+add_subdirectory(cli)
+
+if(ROUGHCUT_DEVELOPER)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

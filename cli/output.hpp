@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "roughcut/files/output_file.hpp"
+#include "roughcut/job/options.hpp"
+#include "roughcut/present/format.hpp"
+
+namespace roughcut::cli {
+
+/// Writes to standard output.
+void print(std::string_view text);
+
+/// Declares --format alone, for commands whose -o is a model or a release.
+void declare_format(Options& options, Format& format);
+
+/// Where a command's result goes: standard output in --format, or the file that -o names.
+class Output {
+ public:
+  void declare(Options& options);
+
+  /// Call it before the work, so that a name that cannot be used is refused at once.
+  void open(std::span<const std::filesystem::path> inputs);
+  [[nodiscard]] Format format() const { return format_; }
+  void write(std::string_view text);
+  Write writer() {
+    return [this](std::string_view text) { write(text); };
+  }
+  /// Gives the file its name. Without this call no file appears.
+  void commit();
+
+ private:
+  Format format_ = Format::text;
+  std::string path_;
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace roughcut::cli

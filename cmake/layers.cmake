@@ -1,0 +1,20 @@
+# roughcut_layer(NAME [USES layers...] [LINKS libraries...])
+#
+# Makes the current folder a static library. Its headers are reachable, as "roughcut/NAME/...",
+# only from the layers that use it, so a backward dependency fails to compile.
+function(roughcut_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
+  set(headers "${PROJECT_BINARY_DIR}/include/${name}")
+  file(MAKE_DIRECTORY "${headers}/roughcut")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${headers}/roughcut/${name}" SYMBOLIC)
+
+  add_library(roughcut_${name} STATIC ${sources} "${PROJECT_BINARY_DIR}/empty.cpp")
+  add_library(roughcut::${name} ALIAS roughcut_${name})
+  list(TRANSFORM layer_USES PREPEND "roughcut_")
+  target_compile_features(roughcut_${name} PUBLIC cxx_std_20)
+  target_include_directories(roughcut_${name} PUBLIC "$<BUILD_INTERFACE:${headers}>")
+  target_link_libraries(roughcut_${name} PUBLIC ${layer_USES} PRIVATE fmt::fmt ${layer_LINKS})
+  set_property(GLOBAL APPEND PROPERTY roughcut_layers ${name})
+endfunction()
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")

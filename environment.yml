@@ -1,0 +1,44 @@
+# Everything that building, testing and linting need. `make` installs it under .env/.
+channels:
+  - conda-forge
+dependencies:
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - cmake
+  - ninja
+  - ccache
+  - mold
+  - libarrow=25
+  - libparquet=25
+  - libhwy
+  - taskflow
+  - highs
+  - cli11
+  - fmt
+  - nlohmann_json
+  - inja
+  - pugixml
+  - libzip
+  - simdjson
+  - simdutf
+  - libiconv
+  - libutf8proc
+  - xxhash
+  - libboost-headers
+  - gtest
+  - gmock
+  - clang=22.1.0
+  - clang-tools=22.1.0
+  - python=3.12
+  - nanobind
+  - scikit-build-core
+  - patchelf
+  - scikit-learn
+  - pandas
+  - polars
+  - pyarrow
+  - openpyxl
+  - pytest
+  - ruff
+  - mypy
+  - pip

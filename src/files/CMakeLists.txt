@@ -1,0 +1,1 @@
+roughcut_layer(files USES taxonomy)

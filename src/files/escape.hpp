@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace roughcut {
+
+/// The text with its control characters spelled out, so that it cannot steer a terminal.
+std::string for_terminal(std::string_view text);
+
+/// Appends a cell of a delimited file, in quotes if it needs them.
+void append_csv_cell(std::string& line, std::string_view text, char delimiter = ',');
+
+/// As `append_csv_cell`, with a `'` in front of text that a spreadsheet would run as a formula.
+void append_inert_csv_cell(std::string& line, std::string_view text, char delimiter = ',');
+
+/// Appends a JSON string, with its quotes.
+void append_json_string(std::string& json, std::string_view text);
+
+}  // namespace roughcut

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace roughcut {
+
+/// A file that appears whole, on `commit`, or not at all.
+class OutputFile {
+ public:
+  /// Throws InputError if `path` cannot be written, or is one of `inputs`.
+  OutputFile(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const;
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace roughcut

@@ -1,0 +1,207 @@
+#include "roughcut/job/job.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <atomic>
+#include <cctype>
+#include <charconv>
+#include <chrono>
+#include <limits>
+#include <mutex>
+#include <taskflow/taskflow.hpp>
+#include <utility>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/job/memory.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr double seconds_between_memory_checks = 0.02;
+constexpr Count most_threads = 1024;
+
+// Growing a vector needs its old and new storage at once, so the default leaves room for that.
+constexpr double default_share_of_free_memory = 0.6;
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
+  return static_cast<std::size_t>(CPU_COUNT(&cores));
+}
+
+Count parse_bytes(std::string_view text) {
+  double amount = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), amount);
+  std::string unit;
+  for (const char letter : std::string_view(end, text.end())) {
+    if (letter != ' ') unit += static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  }
+  double scale = 1;
+  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+    const bool named = unit == prefix || unit == prefix + "B" || unit == prefix + "IB";
+    const double bytes = amount * scale;
+    if (named && error == std::errc{} && bytes >= 1 && bytes < 1e18)
+      return static_cast<Count>(bytes);
+    scale *= 1024;
+  }
+  throw InputError(fmt::format("--max-memory takes a size, such as 500M or 4G, not '{}'", text));
+}
+
+// The job whose parallel_for this thread is working for, and as which worker.
+thread_local const void* current_job = nullptr;
+thread_local std::size_t current_worker = 0;
+
+}  // namespace
+
+void JobOptions::declare(Options& options) {
+  options.add({"threads", "N", "Threads to use (default: all cores)"}, threads, 1);
+  options.add({"time-limit", "SECONDS", "Stop after this long"}, time_limit);
+  options.custom({"max-memory", "SIZE",
+                  "Stop before taking more memory than this, such as 4G (default: 60% of what is "
+                  "free)"},
+                 Option::Arity::one, "",
+                 [this](std::string_view text) { max_memory = parse_bytes(text); });
+}
+
+struct Job::State {
+  std::size_t threads = 1;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  std::atomic<double> time_limit = never;
+  std::size_t memory_at_start = resident_bytes();
+  std::size_t memory_limit = 0;
+  std::atomic<double> next_memory_check = seconds_between_memory_checks;
+  std::atomic<bool> cancelled = false;
+  std::atomic<double> share_done = -1;
+
+  std::mutex mutex;
+  std::string stage = "working";
+  std::string advice;
+  Listener on_notice;
+  std::once_flag helpers_started;
+  std::optional<tf::Executor> helpers;
+
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+
+  [[noreturn]] void stop(std::string_view limit, std::string_view option) {
+    const std::scoped_lock lock(mutex);
+    throw LimitError(fmt::format("stopped at the {} while {}, so the result is incomplete; {}{}{}",
+                                 limit, stage, advice, advice.empty() ? "raise " : ", or raise ",
+                                 option));
+  }
+};
+
+Job::Job(const JobOptions& options, Listener on_notice) : state_(std::make_unique<State>()) {
+  state_->threads = options.threads ? std::min(*options.threads, most_threads) : usable_cores();
+  state_->time_limit = options.time_limit.value_or(never);
+  state_->memory_limit = options.max_memory
+                             ? *options.max_memory
+                             : static_cast<std::size_t>(default_share_of_free_memory *
+                                                        static_cast<double>(available_bytes()));
+  state_->on_notice = std::move(on_notice);
+}
+
+Job::~Job() = default;
+
+std::size_t Job::threads() const {
+  return state_->threads;
+}
+
+void Job::parallel_for(std::size_t count,
+                       const std::function<void(std::size_t, std::size_t)>& work) {
+  const std::size_t workers = std::min(count, threads());
+  if (workers <= 1 || current_job == this) {
+    const std::size_t worker = current_job == this ? current_worker : 0;
+    for (std::size_t index = 0; index < count; ++index) work(index, worker);
+    return;
+  }
+
+  std::atomic<std::size_t> next = 0;
+  std::exception_ptr failure;
+  std::once_flag failed;
+  const auto take_work = [&](std::size_t worker) {
+    const void* const outer_job = std::exchange(current_job, this);
+    const std::size_t outer_worker = std::exchange(current_worker, worker);
+    try {
+      for (std::size_t index = next++; index < count; index = next++) work(index, worker);
+    } catch (...) {
+      next = count;
+      std::call_once(failed, [&] { failure = std::current_exception(); });
+    }
+    current_job = outer_job;
+    current_worker = outer_worker;
+  };
+
+  std::call_once(state_->helpers_started, [&] { state_->helpers.emplace(threads() - 1); });
+  std::vector<std::future<void>> helpers;
+  helpers.reserve(workers);
+  for (std::size_t worker = 1; worker < workers; ++worker) {
+    helpers.push_back(state_->helpers->async([&, worker] { take_work(worker); }));
+  }
+  take_work(0);
+  for (auto& helper : helpers) helper.get();
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Job::check() {
+  check_all_but_time();
+  if (out_of_time()) {
+    state_->stop(fmt::format("time limit of {} s", state_->time_limit.load()), "--time-limit");
+  }
+}
+
+void Job::check_all_but_time() {
+  if (state_->cancelled) throw Cancelled();
+  if (const double now = state_->elapsed(); now >= state_->next_memory_check) {
+    state_->next_memory_check = now + seconds_between_memory_checks;
+    require_memory(0);
+  }
+}
+
+bool Job::out_of_time() const {
+  return state_->time_limit != never && seconds_left() <= 0;
+}
+
+double Job::seconds_left() const {
+  return state_->time_limit - state_->elapsed();
+}
+
+void Job::lift_time_limit() {
+  state_->time_limit = never;
+}
+
+void Job::require_memory(std::size_t bytes) {
+  if (resident_bytes() + bytes > state_->memory_at_start + state_->memory_limit) {
+    state_->stop(fmt::format("memory limit of {} MB", state_->memory_limit >> 20), "--max-memory");
+  }
+}
+
+void Job::cancel() {
+  state_->cancelled = true;
+}
+
+void Job::begin(std::string stage, std::string advice) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->stage = std::move(stage);
+  state_->advice = std::move(advice);
+  state_->share_done = -1;
+}
+
+void Job::advance(double share_done) {
+  state_->share_done.store(share_done, std::memory_order_relaxed);
+}
+
+Progress Job::progress() const {
+  const std::scoped_lock lock(state_->mutex);
+  return {state_->stage, state_->share_done};
+}
+
+void Job::notice(std::string_view text) {
+  const std::scoped_lock lock(state_->mutex);
+  if (state_->on_notice) state_->on_notice(text);
+}
+
+}  // namespace roughcut

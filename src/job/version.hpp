@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace roughcut {
+
+std::string_view version();
+
+}  // namespace roughcut

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "roughcut/search/item_rows.hpp"
+#include "roughcut/taxonomy/target.hpp"
+
+namespace roughcut {
+
+/// What an item of the search stands for.
+struct Condition {
+  enum class Form {
+    value,    ///< A value, an interval or a taxonomy node.
+    missing,  ///< The cell is missing.
+    exactly,  ///< The cell holds an inner node's own label.
+  };
+
+  std::uint32_t column = 0;  ///< In the table; 0 for baskets.
+  Node node = 0;             ///< In the column's taxonomy; the value's code if it has none.
+  Form form = Form::value;
+  std::string label;
+};
+
+/// The words that rules are written in. Items are numbered in column order.
+struct Vocabulary {
+  std::vector<std::string> columns;             ///< The table's column names; empty for baskets.
+  std::vector<Condition> conditions;            ///< For each item.
+  std::vector<Target::Conclusion> conclusions;  ///< For each conclusion.
+  std::vector<Count> conclusion_counts;         ///< The rows that have each conclusion.
+  Count rows = 0;
+};
+
+/// Data made ready for the search, with equal rows merged.
+struct Itemized {
+  Vocabulary vocabulary;
+  ItemRows rows;
+};
+
+/// Every value of `columns` becomes an item, and so does every taxonomy node but the root.
+Itemized itemize(const Table& table, const Taxonomies& taxonomies, const Target& target,
+                 std::span<const std::size_t> columns);
+
+/// The same for baskets. The target's items are set aside first.
+Itemized itemize(const Baskets& baskets, const std::optional<Taxonomy>& taxonomy,
+                 const Target& target);
+
+/// The columns that give conditions: all but the target's.
+std::vector<std::size_t> condition_columns(const Table& table, const Target& target);
+
+}  // namespace roughcut

@@ -1,0 +1,1 @@
+roughcut_layer(store USES model privacy LINKS nlohmann_json::nlohmann_json)

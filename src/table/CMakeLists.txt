@@ -1,0 +1,1 @@
+roughcut_layer(table USES job)

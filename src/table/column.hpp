@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roughcut/table/sheet.hpp"
+
+namespace roughcut {
+
+/// A column whose cells have been read as values. Each value occurs in some row. Codes follow the
+/// values' order (numbers by size, dates by time, text by bytes), and the missing value comes
+/// last, so nothing here depends on the order of the rows.
+struct Column {
+  std::string name;
+  Kind kind = Kind::text;
+  std::vector<Code> codes;  ///< For each row.
+  Code values = 0;          ///< How many distinct values there are, the missing one included.
+  std::optional<Code> missing;
+
+  /// For each value of a number or date column: the number, or the seconds since 1970; NaN for the
+  /// missing value.
+  std::vector<double> numbers;
+  /// For each value of a text or boolean column.
+  Strings texts;
+  /// For each value, the one source spelling that releases use; empty if that is always `label`.
+  Strings spellings;
+
+  /// The value in the form that rules, models and plans use: `1.5`, `2024-03-01`; "" if missing.
+  [[nodiscard]] std::string label(Code code) const;
+  [[nodiscard]] std::string spelling(Code code) const;
+  /// The value that a user means by `text`: `1.0` finds 1, and "" or `?` the missing value.
+  [[nodiscard]] std::optional<Code> find(std::string_view text) const;
+};
+
+}  // namespace roughcut

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roughcut/table/strings.hpp"
+
+namespace roughcut {
+
+/// A value's place in its column's dictionary.
+using Code = std::uint32_t;
+/// A row's place in its table.
+using Row = std::uint32_t;
+
+enum class Kind { text, number, date, boolean };
+
+/// A column as its file or data frame held it: a dictionary of cells, and a code for each row.
+struct SheetColumn {
+  std::string name;
+  /// The type that the source declared; text if it declared none. Numbers are in `numbers`, with
+  /// NaN for an empty cell. The other kinds are in `texts`, with "" for an empty cell: dates as
+  /// ISO 8601, and booleans as `true` and `false`.
+  Kind stored_as = Kind::text;
+  Strings texts;
+  std::vector<double> numbers;
+  std::vector<Code> codes;
+
+  [[nodiscard]] std::size_t dictionary_size() const {
+    return stored_as == Kind::number ? numbers.size() : texts.size();
+  }
+  [[nodiscard]] std::string text(Code code) const;
+};
+
+/// How a delimited file was written, so that a release can be written the same way.
+struct Dialect {
+  char delimiter = ',';
+};
+
+/// Cells before anything is read into them. Every job takes a sheet; releases and predictions are
+/// sheets too.
+struct Sheet {
+  std::string source = "the table";  ///< What messages call it: usually the file's name.
+  std::vector<SheetColumn> columns;
+  Dialect dialect;
+  /// The baskets came one to a line. They are held in the long form, as the two columns `basket`
+  /// and `item`, where an empty basket is a row with an empty item.
+  bool basket_lines = false;
+
+  [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns[0].codes.size(); }
+  /// Where a row came from, for messages: "data.csv, line 12".
+  [[nodiscard]] std::string place(Row row) const;
+  /// The column of that name, ignoring case and spaces if no name is exactly that. Throws
+  /// InputError, which suggests the nearest name and says that `option` asked for it.
+  [[nodiscard]] std::size_t column_index(std::string_view name, std::string_view option) const;
+};
+
+/// A sheet of text cells, from its header and rows.
+Sheet make_sheet(const std::vector<std::string>& header,
+                 const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace roughcut

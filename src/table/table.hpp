@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roughcut/job/job.hpp"
+#include "roughcut/table/column.hpp"
+
+namespace roughcut {
+
+/// How cells are read as values.
+struct CellOptions {
+  std::vector<std::string> missing;  ///< Further spellings of a missing cell.
+
+  void declare(Options& options);
+};
+
+struct TableOptions {
+  CellOptions cells;
+  std::string weight;
+  std::vector<std::string> ignore;
+  std::vector<std::string> nominal;  ///< Columns, or `all`.
+
+  void declare(Options& options);
+};
+
+/// Columns of values, and a weight for each row.
+struct Table {
+  std::string source;
+  std::vector<Column> columns;  ///< In the sheet's order, without the weight and the ignored ones.
+  /// For each column: --nominal named it, so its numbers are labels, never cut or ordered.
+  std::vector<bool> nominal;
+  std::vector<Count> weights;  ///< Each is 1 or more. Empty if there is no weight column.
+  /// The sheet's row for each row; empty if they are the same. Rows of weight 0 are left out.
+  std::vector<Row> source_rows;
+  std::size_t rows = 0;
+  Count total_weight = 0;
+
+  [[nodiscard]] Count weight(Row row) const { return weights.empty() ? 1 : weights[row]; }
+  /// As Sheet::column_index.
+  [[nodiscard]] std::size_t column_index(std::string_view name, std::string_view option) const;
+};
+
+/// Reads a sheet's cells as values. Throws InputError if it is empty, ambiguous or wrong.
+Table read_table(const Sheet& sheet, const TableOptions& options, Job& job);
+
+/// Reads one column. With `kind`, as that kind whatever its cells look like, which is how new rows
+/// meet a model or a plan: then a cell that is not of that kind is an InputError.
+Column read_column(const Sheet& sheet, std::size_t index, const CellOptions& options,
+                   std::optional<Kind> kind = std::nullopt);
+
+}  // namespace roughcut
