@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "roughcut/model/training.hpp"
+#include "roughcut/taxonomy/cuts.hpp"
+
+namespace roughcut {
+
+struct LearnOptions {
+  std::string target;
+  Style style = Style::compact;
+  TableOptions table;
+  std::vector<std::string> class_weights;  ///< `balanced`, or LABEL=WEIGHT.
+  RuleLimits limits;
+  /// These two are for Style::validity.
+  std::optional<Fraction> min_confidence;
+  CutOptions cuts;
+
+  void declare(Options& options);
+};
+
+Model learn(const Dataset& data, const LearnOptions& options, Job& job);
+
+/// The two halves of `learn`. Rows without a label are left out, with a notice.
+Training read_training(const Dataset& data, const LearnOptions& options, Job& job);
+Model learn(const Training& training, const LearnOptions& options, Job& job);
+
+}  // namespace roughcut

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "roughcut/job/fraction.hpp"
+#include "roughcut/table/sheet.hpp"
+
+namespace roughcut {
+
+enum class Style {
+  compact,   ///< The first rule that matches and is not blocked decides.
+  vote,      ///< The weights of all such rules add up, and softmax turns them into probabilities.
+  validity,  ///< As compact, with mined default rules in order of confidence.
+};
+
+/// In the order of the enumerators.
+const std::vector<std::string>& style_names();
+
+/// A column of the training data.
+struct Feature {
+  std::string name;
+  Kind kind = Kind::text;
+  /// The values seen in training, as Column::label gives them, without the missing one. Empty if
+  /// no rule names a value of this column.
+  std::vector<std::string> values;
+
+  friend bool operator==(const Feature&, const Feature&) = default;
+};
+
+/// One condition of a model. A missing cell passes no test, and a value that training never saw is
+/// in no set.
+struct Check {
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+  std::uint32_t feature = 0;
+  /// The cell is one of these: places in Feature::values, in increasing order. Empty for a range.
+  std::vector<Code> values;
+  /// The taxonomy node that has just those values under it, if they stand for one.
+  std::string node;
+  /// For a range: low <= cell < high. Dates are seconds since 1970.
+  double low = -unbounded;
+  double high = unbounded;
+
+  [[nodiscard]] bool is_range() const { return values.empty(); }
+  friend auto operator<=>(const Check&, const Check&) = default;
+};
+
+/// A row meets these if it passes them all.
+using Checks = std::vector<Check>;
+
+/// IF conditions THEN label UNLESS any one block.
+struct ModelRule {
+  Checks conditions;
+  std::vector<Checks> blocks;
+  Code label = 0;  ///< In a vote, the label that the rule favours most.
+  /// For each label. In a vote, the weight that the rule adds; otherwise its probability when this
+  /// rule decides.
+  std::vector<double> scores;
+
+  /// The training rows that meet the conditions, whatever the blocks and the other rules say, and
+  /// those of them that have the label.
+  Count covered = 0;
+  Count count = 0;
+  /// The training rows that the rule decides, or votes on, and those of them that have the label.
+  Count decided = 0;
+  Count correct = 0;
+
+  friend bool operator==(const ModelRule&, const ModelRule&) = default;
+};
+
+struct Model {
+  Style style = Style::compact;
+  /// Its values are the labels, and its kind says whether they are text, numbers or booleans.
+  Feature target;
+  std::vector<std::string> label_spellings;  ///< Each label as the training data spelled it.
+  std::vector<Count> label_counts;
+  std::vector<Feature> features;  ///< Every condition column, whether or not a rule uses it.
+  /// The last has no conditions and no blocks, so that every row gets an answer.
+  std::vector<ModelRule> rules;
+
+  [[nodiscard]] Code labels() const { return static_cast<Code>(target.values.size()); }
+  [[nodiscard]] Count training_rows() const;
+  /// The size of the model: its conditions, the blocks' included.
+  [[nodiscard]] Count conditions() const;
+  /// For each feature, whether a rule or a block tests it.
+  [[nodiscard]] std::vector<bool> used_features() const;
+
+  friend bool operator==(const Model&, const Model&) = default;
+};
+
+/// Calls `visit` on each of a rule's conditions, and then on each of its blocks'.
+template <typename Rule, typename Visit>
+void for_each_check(Rule& rule, Visit visit) {
+  for (auto& check : rule.conditions) visit(check);
+  for (auto& block : rule.blocks) {
+    for (auto& check : block) visit(check);
+  }
+}
+
+}  // namespace roughcut

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "roughcut/model/model.hpp"
+#include "roughcut/table/table.hpp"
+
+namespace roughcut {
+
+struct PredictOptions {
+  CellOptions cells;
+  std::optional<Fraction> min_confidence;  ///< Below it, the model abstains.
+  bool explain = false;
+  bool probabilities = false;
+
+  void declare(Options& options);
+};
+
+/// Why a row got its answer.
+struct Explanation {
+  struct Blocked {
+    std::uint32_t rule = 0;
+    std::uint32_t block = 0;  ///< The first of the rule's blocks that the row meets.
+  };
+  struct Unknown {
+    enum class Cause { missing, unseen, absent };
+    std::uint32_t feature = 0;
+    Cause cause = Cause::missing;
+    std::string cell;  ///< What an unseen cell holds.
+  };
+
+  std::vector<Blocked> blocked;       ///< Rules that matched, and would have had a say.
+  std::vector<Unknown> unknown;       ///< Among the features that the model uses.
+  std::vector<std::uint32_t> voters;  ///< In a vote, the rules that gave the answer most, in order.
+};
+
+/// An entry for each row of the input, in its order.
+struct Predictions {
+  /// Places in the model's labels; `Model::labels()` where it abstained.
+  std::vector<Code> labels;
+  std::vector<double> confidences;
+  /// The rule that decided; in a vote, the one that did most for the answer.
+  std::vector<std::uint32_t> rules;
+  std::vector<double> probabilities;      ///< If asked for: each row's, for each label.
+  std::vector<Explanation> explanations;  ///< If asked for.
+
+  [[nodiscard]] std::size_t size() const { return labels.size(); }
+};
+
+/// Columns are matched by name and cells by value. A column that is absent is unknown, with a
+/// notice; if all are, that is an InputError.
+Predictions predict(const Model& model, const Sheet& sheet, const PredictOptions& options,
+                    Job& job);
+
+/// The columns `prediction`, `confidence` and `rule`, then any probabilities and explanations.
+/// `prediction` is stored as the labels' kind, and is empty where the model abstained.
+Sheet predictions_sheet(const Model& model, const Predictions& predictions);
+
+}  // namespace roughcut

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "roughcut/model/model.hpp"
+#include "roughcut/taxonomy/dataset.hpp"
+
+namespace roughcut {
+
+/// Bounds that a user may put on any learner. Each learner has its own default for an unset one.
+struct RuleLimits {
+  std::optional<Support> min_support;
+  std::optional<Count> max_length;
+  std::optional<Count> max_rules;  ///< Not counting the last rule, which has no conditions.
+};
+
+/// What a learner is given. A learner is a function from this to a list of rules, in which
+/// - a check's feature is a column of `table`, and its values are that column's codes;
+/// - a list gives each rule's conditions, blocks and label, and a vote its conditions and scores;
+/// - exactly one rule, the last, has no conditions, and it has no blocks.
+/// `learn` fills in the rest: the counts, a list's probabilities and a vote's labels.
+struct Training {
+  /// The condition columns, and the rows whose label is known, with their weights. Every value
+  /// occurs in some row. There is at least one row, and there may be no column.
+  Table table;
+  Taxonomies taxonomies;  ///< For each column of `table`.
+  /// Its codes are the rows' labels. None is missing; in a fold, a label may have no row.
+  Column target;
+  std::vector<double> label_weights;  ///< For each label, what a row of it counts for; above 0.
+  RuleLimits limits;
+};
+
+}  // namespace roughcut

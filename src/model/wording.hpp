@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "roughcut/model/model.hpp"
+#include "roughcut/rules/wording.hpp"
+
+namespace roughcut {
+
+/// `colour = red`, `colour in {red, blue}`, `age >= 40`, `18 <= age < 40`. A set that leaves out
+/// just a few of many values is written `colour in {any but red}`.
+std::string check_text(const Model& model, const Check& check, Wording wording);
+
+/// The empty text if there are none.
+std::string checks_text(const Model& model, const Checks& checks, Wording wording);
+
+/// `d = 1`
+std::string label_text(const Model& model, Code label, Wording wording);
+
+/// `a=1 => d=1 unless c=1`, or `IF a = 1 THEN d = 1 UNLESS c = 1`.
+std::string rule_text(const Model& model, const ModelRule& rule, Wording wording);
+
+/// A range's bound: a number, or an ISO 8601 date.
+std::string bound_text(Kind kind, double bound);
+
+}  // namespace roughcut
