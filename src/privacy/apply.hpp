@@ -1,0 +1,36 @@
+#pragma once
+
+#include "roughcut/job/job.hpp"
+#include "roughcut/privacy/audit_result.hpp"
+#include "roughcut/privacy/plan.hpp"
+
+namespace roughcut {
+
+struct ApplyOptions {
+  bool keep_order = false;
+
+  void declare(Options& options);
+};
+
+struct ApplyResult {
+  /// A column's cells that the plan had no rule for, which became `*` or were dropped.
+  struct Unseen {
+    std::string column;
+    Count cells = 0;
+  };
+
+  Sheet release;  ///< It has passed `after`.
+  AuditResult after;
+  std::vector<Unseen> unseen;
+  std::vector<std::string> omitted_columns;  ///< Those that the plan does not release.
+};
+
+/// Releases new rows by a saved rule set. Throws UnsafeError, naming the worst leak, if the result
+/// breaks the plan's policy.
+ApplyResult apply_plan(const Plan& plan, const Sheet& sheet, const ApplyOptions& options, Job& job);
+
+/// The plan's columns of these rows, generalized and in their order. Nothing is audited, so this is
+/// not a release. The target's columns and the kept ones may be absent.
+Sheet generalize(const Plan& plan, const Sheet& sheet, Job& job);
+
+}  // namespace roughcut

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "roughcut/privacy/audit.hpp"
+#include "roughcut/privacy/hide_result.hpp"
+
+namespace roughcut {
+
+struct HideOptions {
+  AuditOptions audit;  ///< The policy, and how the data is read.
+  bool global = false;
+  LossMeasure loss = LossMeasure::spread;
+  std::vector<std::string> importance;  ///< COL=WEIGHT
+  double effort = 1;
+  bool keep_order = false;
+  bool tradeoff = false;
+
+  void declare(Options& options);
+};
+
+/// Makes a safe release with little loss, and audits it afresh. Throws UnsafeError if no release
+/// can meet the policy.
+HideResult hide(const Dataset& data, const HideOptions& options, Job& job);
+
+/// The rule set of `hide --global`, without a release.
+Plan learn_plan(const Dataset& data, const HideOptions& options, Job& job);
+
+}  // namespace roughcut

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "roughcut/privacy/audit_result.hpp"
+#include "roughcut/privacy/loss.hpp"
+#include "roughcut/privacy/plan.hpp"
+
+namespace roughcut {
+
+/// A node of a taxonomy that cells were released as, or an ancestor of one.
+struct Placement {
+  std::string label;        ///< Empty for the missing value.
+  std::uint32_t depth = 0;  ///< 0 for the root, which for baskets stands for dropped items.
+  bool is_value = false;    ///< A leaf: the cells released here are unchanged.
+  Count values = 0;         ///< The distinct values at or under it.
+  Count source_cells = 0;   ///< The source's cells at or under it.
+  Count released_cells = 0;
+  /// The first few values that were released as this node; none of an identifier.
+  std::vector<std::string> examples;
+};
+
+/// What became of one known column, or of the items of baskets.
+struct ColumnOutcome {
+  std::string name;
+  bool taxonomy_given = false;
+  /// It has so many values that only labels that cover k of them were released.
+  bool identifier = false;
+  double importance = 1;  ///< 0 for a constant column, which is no part of the loss.
+  double loss = 0;        ///< The mean over its cells.
+  Count cells = 0;
+  Count unchanged_cells = 0;
+  Count hidden_cells = 0;  ///< Released as `*`, or dropped.
+  /// In depth-first order, from the root.
+  std::vector<Placement> placements;
+};
+
+struct HideResult {
+  /// The loss of a release made for another bound.
+  struct Tradeoff {
+    Fraction bound;
+    double loss = 0;
+  };
+
+  Sheet release;  ///< It has passed `after`.
+  bool global = false;
+  std::optional<Plan> plan;  ///< If `global`.
+  AuditResult before;
+  AuditResult after;
+  std::vector<Setting> settings;
+
+  LossMeasure measure = LossMeasure::spread;
+  double loss = 0;
+  std::vector<ColumnOutcome> columns;
+  std::vector<std::string> unchanged_columns;  ///< The target's, and those of --keep.
+  std::vector<std::string> omitted_columns;    ///< Those of --ignore and --person.
+
+  /// If `global`: no safe cut loses less than this.
+  double lower_bound = 0;
+  /// The time limit stopped the search. The release is safe, but a better one may exist.
+  bool stopped_early = false;
+
+  /// An estimate of what k would cost with no bound; at most `loss`.
+  double loss_from_k = 0;
+  std::vector<Tradeoff> tradeoffs;  ///< With --tradeoff; by bound, the chosen one included.
+
+  [[nodiscard]] bool mostly_from_k() const { return 2 * loss_from_k > loss; }
+};
+
+}  // namespace roughcut
