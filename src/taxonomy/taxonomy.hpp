@@ -13,6 +13,8 @@ namespace roughcut {
 /// A place in a taxonomy. The leaves come first, and a leaf's number is its value's code.
 using Node = std::uint32_t;
 
+inline constexpr std::string_view root_label = "*";
+
 /// A tree over the values of one column. Every inner node has a value under it, every node comes
 /// before its parent, and the last node is the root, `*`.
 class Taxonomy {
@@ -40,7 +42,7 @@ class Taxonomy {
   /// The leaf stands for cells that hold an inner node's label: `x=* (exactly)`.
   [[nodiscard]] bool is_inner_label(Node node) const;
   /// The inner node with that label.
-  [[nodiscard]] std::optional<Node> find_inner(std::string_view label) const;
+  [[nodiscard]] std::optional<Node> find_inner(std::string_view wanted) const;
 
  private:
   Code leaves_;
@@ -50,6 +52,7 @@ class Taxonomy {
   std::vector<Code> leaves_under_;
   std::vector<std::uint32_t> child_starts_;
   std::vector<Node> children_;
+  std::vector<Node> inner_by_label_;
 };
 
 }  // namespace roughcut

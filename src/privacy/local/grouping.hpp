@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "roughcut/job/job.hpp"
+#include "roughcut/privacy/loss.hpp"
+
+namespace roughcut {
+
+/// A column that the reader knows.
+struct GroupingColumn {
+  std::span<const Code> codes;  ///< For each row.
+  const Taxonomy* taxonomy = nullptr;
+  const CellCosts* costs = nullptr;
+};
+
+/// Rows to put in groups, and what each group must meet.
+struct GroupingProblem {
+  std::size_t rows = 0;
+  std::vector<GroupingColumn> columns;
+  std::span<const Count> weights;  ///< Empty if each is 1.
+
+  /// For each row. The bound holds for each decision below `bounded_decisions` on its own.
+  std::span<const Code> decisions;
+  Code bounded_decisions = 1;
+  /// For each row, or empty. With it, k and the bound hold for people too, a person has each
+  /// decision that any of their rows has, and a person's rows share a group.
+  std::span<const Code> persons;
+  /// The other released columns. They choose between rows that are otherwise alike, so that the
+  /// source order does not.
+  std::vector<std::span<const Code>> tie_breakers;
+
+  Count k = 1;
+  Fraction bound{1, 1};
+  double effort = 1;  ///< The work to spend, as a multiple of the default.
+  /// A safe global rule set to beat, or empty: for each column, the node that each value rises to.
+  std::vector<std::vector<Node>> cut;
+};
+
+struct Grouping {
+  /// A row, or some of a weighted row, in a group.
+  struct Share {
+    Row row = 0;
+    std::uint32_t group = 0;
+    Count weight = 1;
+  };
+
+  std::vector<Share> shares;  ///< By row. Without weights, exactly one for each row.
+  std::size_t groups = 0;
+  /// For each column, each group's node: CellCosts::released_as of its values' lowest common
+  /// ancestor. Two groups may have the same nodes.
+  std::vector<std::vector<Node>> nodes;
+  double cost = 0;  ///< The sum over all cells, with weights.
+};
+
+/// Groups that each meet k and the bound, at a low cost. Throws UnsafeError if all the rows
+/// together do not, for then nothing does. At the time limit it returns the best grouping so far.
+Grouping group_rows(const GroupingProblem& problem, Job& job);
+
+}  // namespace roughcut

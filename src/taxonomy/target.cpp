@@ -1,0 +1,184 @@
+#include "roughcut/taxonomy/target.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/taxonomy/folded.hpp"
+
+namespace roughcut {
+namespace {
+
+using Part = Target::Conclusion::Part;
+
+/// A column, and the value after its `=` if there is one.
+struct Named {
+  std::size_t column = 0;
+  std::optional<std::string> value;
+};
+
+/// Names and values may both hold `=`, so the longest column name wins, and an exact one first.
+Named split_target(const std::string& text, const Table& table) {
+  for (const bool exact : {true, false}) {
+    for (std::size_t end = text.size(); end != 0 && end != std::string::npos;
+         end = text.rfind('=', end - 1)) {
+      const std::string name = text.substr(0, end);
+      const bool known = std::ranges::any_of(table.columns, [&](const Column& column) {
+        return exact ? column.name == name
+                     : without_case_or_spaces(column.name) == without_case_or_spaces(name);
+      });
+      if (!known) continue;
+      const std::size_t column = table.column_index(name, "--target");
+      return end == text.size() ? Named{column} : Named{column, text.substr(end + 1)};
+    }
+  }
+  return {table.column_index(text.substr(0, text.find('=')), "--target")};
+}
+
+/// Marks the codes that `wanted` means, and returns their label if there are any.
+std::optional<std::string> mark_codes(const std::string& wanted, const Column& column,
+                                      const std::optional<Taxonomy>& taxonomy,
+                                      std::vector<bool>& codes) {
+  const std::string key = without_case_or_spaces(wanted);
+  std::vector<bool> nodes(taxonomy ? taxonomy->size() : column.values);
+  std::optional<std::string> label;
+  const auto take = [&](Node node, std::string_view text) {
+    nodes[node] = true;
+    if (!label || text == wanted) label = text;
+  };
+
+  if (const auto code = column.find(wanted)) take(*code, column.label(*code));
+  if (column.kind == Kind::text || column.kind == Kind::boolean) {
+    for (Code code = 0; code < column.values; ++code) {
+      if (code != column.missing && without_case_or_spaces(column.texts[code]) == key) {
+        take(code, column.texts[code]);
+      }
+    }
+  }
+  if (taxonomy) {
+    for (Node node = taxonomy->leaves(); node < taxonomy->size(); ++node) {
+      const std::string_view text = taxonomy->label(node);
+      if (without_case_or_spaces(text) == key || text == label) take(node, text);
+    }
+    for (Node node = taxonomy->root(); node-- > 0;) {
+      if (nodes[taxonomy->parent(node)]) nodes[node] = true;
+    }
+  }
+  for (Code code = 0; code < column.values; ++code) {
+    if (nodes[code]) codes[code] = true;
+  }
+  return label;
+}
+
+/// The column's values that begin most like `wanted`.
+std::string some_values(const Column& column, const std::string& wanted) {
+  constexpr Code most = 8;
+  Code first = 0;
+  if (column.kind == Kind::text) {
+    while (first + most < column.values && column.texts[first + most / 2] < wanted) ++first;
+  }
+  std::vector<std::string> shown;
+  for (Code code = first; code < std::min(first + most, column.values); ++code) {
+    shown.push_back(fmt::format("'{}'", column.label(code)));
+  }
+  return fmt::format("{} {}", column.values > most ? "include" : "are", fmt::join(shown, ", "));
+}
+
+void add_part(Target::Conclusion& conclusion, Part part) {
+  const bool repeated = std::ranges::any_of(conclusion.parts, [&](const Part& other) {
+    return other.column == part.column && other.value == part.value;
+  });
+  if (!repeated) conclusion.parts.push_back(std::move(part));
+}
+
+Target whole_column_target(const Table& table, std::size_t index) {
+  const Column& column = table.columns[index];
+  Target target{.decisions = column.codes,
+                .whole_column = true,
+                .columns = {index},
+                .codes = {std::vector<bool>(column.values, true)}};
+  for (Code code = 0; code < column.values; ++code) {
+    target.conclusions.push_back({{Part{column.name, column.label(code)}}});
+  }
+  return target;
+}
+
+Target value_target(const std::vector<Named>& named, const Table& table,
+                    const Taxonomies& taxonomies) {
+  Target target{.conclusions = {{}}, .decisions = std::vector<Code>(table.rows, 1)};
+  // A code sought in several columns need not occur in each of them.
+  std::set<std::string> found;
+  const std::optional<Taxonomy> none;
+  for (const auto& [index, value] : named) {
+    const Column& column = table.columns[index];
+    const std::size_t place = std::ranges::find(target.columns, index) - target.columns.begin();
+    if (place == target.columns.size()) {
+      target.columns.push_back(index);
+      target.codes.emplace_back(column.values);
+    }
+    const auto& taxonomy = taxonomies.empty() ? none : taxonomies[index];
+    const auto label = mark_codes(*value, column, taxonomy, target.codes[place]);
+    if (label) found.insert(without_case_or_spaces(*value));
+    add_part(target.conclusions[0], {column.name, label.value_or(*value)});
+  }
+  for (const auto& [index, value] : named) {
+    if (found.contains(without_case_or_spaces(*value))) continue;
+    const Column& column = table.columns[index];
+    throw InputError(
+        fmt::format("{}: the target value '{}' occurs nowhere in column '{}'; its values {}",
+                    table.source, *value, column.name, some_values(column, *value)));
+  }
+  for (std::size_t place = 0; place < target.columns.size(); ++place) {
+    const std::vector<Code>& codes = table.columns[target.columns[place]].codes;
+    for (Row row = 0; row < table.rows; ++row) {
+      if (target.codes[place][codes[row]]) target.decisions[row] = 0;
+    }
+  }
+  return target;
+}
+
+}  // namespace
+
+Target find_target(const std::vector<std::string>& wanted, const Table& table,
+                   const Taxonomies& taxonomies) {
+  if (wanted.empty()) throw InputError("no target; give --target COL or --target COL=VALUE");
+  std::vector<Named> named;
+  named.reserve(wanted.size());
+  for (const std::string& text : wanted) named.push_back(split_target(text, table));
+
+  for (const Named& one : named) {
+    if (one.value) continue;
+    if (named.size() == 1) return whole_column_target(table, one.column);
+    throw InputError(
+        fmt::format("--target {0} means each value of that column, and cannot be joined with "
+                    "another --target; name the values, as in --target {0}=VALUE",
+                    table.columns[one.column].name));
+  }
+  return value_target(named, table, taxonomies);
+}
+
+Target find_target(const std::vector<std::string>& wanted, const Baskets& baskets,
+                   const std::optional<Taxonomy>& taxonomy) {
+  if (wanted.empty()) throw InputError("no target; give --target ITEM");
+  Target target{.conclusions = {{}}, .codes = {std::vector<bool>(baskets.items.values)}};
+  std::vector<bool>& items = target.codes[0];
+  for (const std::string& item : wanted) {
+    const auto label = mark_codes(item, baskets.items, taxonomy, items);
+    if (!label) {
+      throw InputError(fmt::format("{}: the target item '{}' occurs nowhere; the items {}",
+                                   baskets.source, item, some_values(baskets.items, item)));
+    }
+    add_part(target.conclusions[0], {"", *label});
+  }
+  target.decisions.reserve(baskets.size());
+  for (std::size_t basket = 0; basket < baskets.size(); ++basket) {
+    const bool has = std::ranges::any_of(baskets[basket], [&](Code item) { return items[item]; });
+    target.decisions.push_back(has ? 0 : 1);
+  }
+  return target;
+}
+
+}  // namespace roughcut
