@@ -1,1 +1,2 @@
-roughcut_layer(table USES job)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+roughcut_layer(table USES job LINKS ${UTF8PROC_LIBRARY})

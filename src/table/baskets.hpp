@@ -38,4 +38,8 @@ inline bool holds_baskets(const Sheet& sheet, const BasketOptions& options) {
 Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const TableOptions& table,
                      Job& job);
 
+/// A sheet with `basket_lines`, from its items and the number of each one's basket. The numbers
+/// start at 0 and leave none out.
+Sheet make_basket_lines(SheetColumn items, std::vector<Code> baskets);
+
 }  // namespace roughcut

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "roughcut/table/dates.hpp"
 #include "roughcut/table/sheet.hpp"
 
 namespace roughcut {
@@ -20,12 +21,18 @@ struct Column {
   std::optional<Code> missing;
 
   /// For each value of a number or date column: the number, or the seconds since 1970; NaN for the
-  /// missing value.
+  /// missing value. A number may be infinite.
   std::vector<double> numbers;
   /// For each value of a text or boolean column.
   Strings texts;
   /// For each value, the one source spelling that releases use; empty if that is always `label`.
   Strings spellings;
+  /// For numbers and dates that stand among words in a text column, as in a release: the label
+  /// that each would have in a column of its own kind. Sorted; `find` uses it.
+  std::vector<std::pair<std::string, Code>> aliases;
+  /// How the source wrote numbers and dates, which `find` accepts too.
+  char decimal_mark = '.';
+  DateOrder date_order = DateOrder::unknown;
 
   /// The value in the form that rules, models and plans use: `1.5`, `2024-03-01`; "" if missing.
   [[nodiscard]] std::string label(Code code) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,7 @@ using Row = std::uint32_t;
 enum class Kind { text, number, date, boolean };
 
 /// A column as its file or data frame held it: a dictionary of cells, and a code for each row.
+/// The dictionary is in no order, and may hold repeats and entries that no row uses.
 struct SheetColumn {
   std::string name;
   /// The type that the source declared; text if it declared none. Numbers are in `numbers`, with
@@ -36,6 +38,28 @@ struct SheetColumn {
 /// How a delimited file was written, so that a release can be written the same way.
 struct Dialect {
   char delimiter = ',';
+  std::string line_end = "\n";
+  bool byte_order_mark = false;
+  bool sep_line = false;  ///< It began with Excel's `sep=;`.
+  std::string encoding;   ///< Empty for UTF-8.
+};
+
+/// Where the rows of a sheet stood in its file.
+class RowPlaces {
+ public:
+  std::string unit = "row";
+
+  /// Says that `row` starts at `line`, and that the rows after it follow one to a line. Rows are
+  /// marked in rising order.
+  void mark(Row row, std::size_t line);
+  [[nodiscard]] std::size_t line(Row row) const;
+
+ private:
+  struct Mark {
+    Row row;
+    std::size_t line;
+  };
+  std::vector<Mark> marks_;
 };
 
 /// Cells before anything is read into them. Every job takes a sheet; releases and predictions are
@@ -44,6 +68,7 @@ struct Sheet {
   std::string source = "the table";  ///< What messages call it: usually the file's name.
   std::vector<SheetColumn> columns;
   Dialect dialect;
+  RowPlaces places;
   /// The baskets came one to a line. They are held in the long form, as the two columns `basket`
   /// and `item`, where an empty basket is a row with an empty item.
   bool basket_lines = false;
@@ -59,5 +84,8 @@ struct Sheet {
 /// A sheet of text cells, from its header and rows.
 Sheet make_sheet(const std::vector<std::string>& header,
                  const std::vector<std::vector<std::string>>& rows);
+
+/// Those rows, in that order. `place` still names their lines in the source.
+Sheet take_rows(const Sheet& sheet, std::span<const Row> rows);
 
 }  // namespace roughcut

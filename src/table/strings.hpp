@@ -20,6 +20,16 @@ class Strings {
     bytes_ += text;
     ends_.push_back(bytes_.size());
   }
+  void pop_back() {
+    ends_.pop_back();
+    bytes_.resize(ends_.empty() ? 0 : ends_.back());
+  }
+  void reserve(std::size_t count, std::size_t bytes) {
+    ends_.reserve(count);
+    bytes_.reserve(bytes);
+  }
+  /// All the strings, one after another.
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] std::size_t size() const { return ends_.size(); }
   [[nodiscard]] bool empty() const { return ends_.empty(); }
   std::string_view operator[](std::size_t index) const {

@@ -13,6 +13,8 @@ namespace roughcut {
 /// How cells are read as values.
 struct CellOptions {
   std::vector<std::string> missing;  ///< Further spellings of a missing cell.
+  std::optional<char> decimal_mark;  ///< Found from the cells, if unset.
+  DateOrder date_order = DateOrder::unknown;
 
   void declare(Options& options);
 };
@@ -47,8 +49,17 @@ struct Table {
 Table read_table(const Sheet& sheet, const TableOptions& options, Job& job);
 
 /// Reads one column. With `kind`, as that kind whatever its cells look like, which is how new rows
-/// meet a model or a plan: then a cell that is not of that kind is an InputError.
+/// meet a model or a plan: then a cell that is not of that kind is an InputError, or, given
+/// `unreadable`, is missing and has its code in the sheet's dictionary added there.
 Column read_column(const Sheet& sheet, std::size_t index, const CellOptions& options,
-                   std::optional<Kind> kind = std::nullopt);
+                   std::optional<Kind> kind = std::nullopt,
+                   std::vector<Code>* unreadable = nullptr);
+
+/// Reads a column whose values only name things, so that cells which could be read as numbers or
+/// dates in two ways are simply text.
+Column read_labels(const Sheet& sheet, std::size_t index, const CellOptions& options);
+
+/// The weight of each of the sheet's rows, which may be 0; empty without `--weight`.
+std::vector<Count> read_weights(const Sheet& sheet, const TableOptions& options);
 
 }  // namespace roughcut

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace roughcut {
+
+/// As `trimmed`, which calls it only for text that may have something to trim.
+std::string_view without_outer_spaces(std::string_view text);
+
+/// The text without the spaces round it: tabs, line ends and no-break and zero-width ones too.
+inline std::string_view trimmed(std::string_view text) {
+  const auto is_visible = [](char byte) { return static_cast<signed char>(byte) > ' '; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
+  return without_outer_spaces(text);
+}
+
+/// A key that is the same for texts that differ only in case, spaces or Unicode normal form.
+std::string folded(std::string_view text);
+
+/// Whether the text is `lower_case`, in any ASCII case.
+bool spells(std::string_view text, std::string_view lower_case);
+
+}  // namespace roughcut

@@ -1,0 +1,131 @@
+#include "roughcut/table/notation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+using Cells = std::span<const std::string_view>;
+
+template <typename Parse>
+Reading read_cells(Cells cells, Strays strays, Parse parse) {
+  Reading reading;
+  for (const std::string_view cell : cells) {
+    const std::optional<double> value = cell.empty() ? std::nullopt : parse(cell);
+    if (value) {
+      if (reading.read++ == 0) reading.values.reserve(cells.size());
+    } else if (!cell.empty() && !is_missing_word(cell)) {
+      ++reading.unread;
+      if (strays == Strays::stop) return {.unread = 1};
+    }
+    reading.values.push_back(value.value_or(std::numeric_limits<double>::quiet_NaN()));
+  }
+  return reading;
+}
+
+Reading numbers_with(Cells cells, char decimal_mark, Strays strays) {
+  std::string_view unit;
+  Reading reading = read_cells(cells, strays, [&](std::string_view cell) -> std::optional<double> {
+    const auto number = parse_written_number(cell, decimal_mark);
+    if (!number) return std::nullopt;
+    if (unit.empty()) unit = number->unit;
+    if (!number->unit.empty() && number->unit != unit) return std::nullopt;  // $5 is not €5.
+    return number->value;
+  });
+  reading.decimal_mark = decimal_mark;
+  return reading;
+}
+
+Reading dates_with(Cells cells, DateOrder order, Strays strays) {
+  Reading reading =
+      read_cells(cells, strays, [order](std::string_view cell) { return parse_date(cell, order); });
+  reading.date_order = order;
+  return reading;
+}
+
+std::optional<std::size_t> first_difference(const Reading& a, const Reading& b) {
+  for (std::size_t cell = 0; cell < std::min(a.values.size(), b.values.size()); ++cell) {
+    if (a.values[cell] < b.values[cell] || a.values[cell] > b.values[cell]) return cell;
+  }
+  return std::nullopt;
+}
+
+// Whether the sheet has a column that `fits` the first notation only (true) or the second only
+// (false); nothing if it has neither, or both.
+template <typename Notation, typename Fits>
+std::optional<bool> sheet_prefers(const Sheet& sheet, Notation first, Notation second, Fits fits) {
+  std::optional<bool> preference;
+  for (const SheetColumn& column : sheet.columns) {
+    if (column.stored_as != Kind::text) continue;
+    bool first_fits = true;
+    bool second_fits = true;
+    for (Code code = 0; code < column.texts.size() && (first_fits || second_fits); ++code) {
+      const std::string_view cell = trimmed(column.texts[code]);
+      if (cell.empty() || cell == "?" || cell == "*" || is_missing_word(cell)) continue;
+      first_fits = first_fits && fits(cell, first);
+      second_fits = second_fits && fits(cell, second);
+    }
+    if (first_fits == second_fits) continue;
+    if (preference == second_fits) return std::nullopt;
+    preference = first_fits;
+  }
+  return preference;
+}
+
+}  // namespace
+
+Reading read_numbers(Cells cells, const Sheet& sheet, std::optional<char> decimal_mark,
+                     Strays strays) {
+  if (decimal_mark) return numbers_with(cells, *decimal_mark, strays);
+  Reading point = numbers_with(cells, '.', strays);
+  const auto has_comma = [](std::string_view cell) { return cell.find(',') != cell.npos; };
+  const bool commas = std::ranges::any_of(cells, has_comma);
+  // Where commas part the cells, 1.234 is as plain as it looks.
+  if (!commas && sheet.dialect.delimiter == ',' && point.unread == 0) return point;
+  Reading comma = numbers_with(cells, ',', strays);
+  if (comma.read != point.read) return std::move(comma.read > point.read ? comma : point);
+
+  const auto cell = first_difference(point, comma);
+  if (!cell) return point;
+  const auto prefers_point = sheet_prefers(sheet, '.', ',', [](std::string_view text, char mark) {
+    return parse_written_number(text, mark).has_value();
+  });
+  if (prefers_point) return std::move(*prefers_point ? point : comma);
+  if (sheet.dialect.delimiter == ';' || (commas && sheet.dialect.delimiter != ',')) {
+    point.doubt = {
+        *cell, fmt::format("could be {} or {}; say which with --decimal point or "
+                           "--decimal comma",
+                           format_number(point.values[*cell]), format_number(comma.values[*cell]))};
+  }
+  return point;
+}
+
+Reading read_dates(Cells cells, const Sheet& sheet, DateOrder order, Strays strays) {
+  if (order != DateOrder::unknown) return dates_with(cells, order, strays);
+  Reading plain = dates_with(cells, DateOrder::unknown, Strays::stop);
+  if (plain.unread == 0) return plain;
+  Reading day = dates_with(cells, DateOrder::day_first, strays);
+  Reading month = dates_with(cells, DateOrder::month_first, strays);
+  if (day.read != month.read) return std::move(day.read > month.read ? day : month);
+
+  const auto cell = first_difference(day, month);
+  if (!cell) return day;
+  const auto prefers_day = sheet_prefers(
+      sheet, DateOrder::day_first, DateOrder::month_first,
+      [](std::string_view text, DateOrder tried) { return parse_date(text, tried).has_value(); });
+  if (prefers_day) return std::move(*prefers_day ? day : month);
+  day.doubt = {*cell,
+               fmt::format("could be {} or {}; say whether the day or the month comes "
+                           "first with --date-order dmy or --date-order mdy",
+                           format_date(day.values[*cell]), format_date(month.values[*cell]))};
+  return day;
+}
+
+}  // namespace roughcut

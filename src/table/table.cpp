@@ -1,0 +1,127 @@
+#include "roughcut/table/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/each_column.hpp"
+#include "roughcut/table/limits.hpp"
+#include "roughcut/table/names.hpp"
+
+namespace roughcut {
+namespace {
+
+std::vector<bool> named_columns(const Sheet& sheet, const std::vector<std::string>& names,
+                                std::string_view option) {
+  std::vector<bool> named(sheet.columns.size());
+  for (const std::string& name : names) named[sheet.column_index(name, option)] = true;
+  return named;
+}
+
+void read_columns(const Sheet& sheet, const TableOptions& options, Table& table, Job& job) {
+  std::vector<bool> left_out = named_columns(sheet, options.ignore, "--ignore");
+  if (!options.weight.empty()) left_out[sheet.column_index(options.weight, "--weight")] = true;
+  const std::vector<bool> nominal = std::ranges::count(options.nominal, "all") > 0
+                                        ? std::vector<bool>(sheet.columns.size(), true)
+                                        : named_columns(sheet, options.nominal, "--nominal");
+  std::vector<std::size_t> kept;
+  for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
+    if (left_out[index]) continue;
+    kept.push_back(index);
+    table.nominal.push_back(nominal[index]);
+  }
+  if (kept.empty())
+    throw InputError(fmt::format("{} has no columns besides those left out", sheet.source));
+
+  job.require_memory(kept.size() * sheet.rows() * sizeof(Code));
+  table.columns.resize(kept.size());
+  for_each_column(kept.size(), sheet.rows(), job, [&](std::size_t place) {
+    table.columns[place] = nominal[kept[place]] ? read_labels(sheet, kept[place], options.cells)
+                                                : read_column(sheet, kept[place], options.cells);
+  });
+}
+
+}  // namespace
+
+void CellOptions::declare(Options& options) {
+  options.list({"missing", "TEXT", "Further spellings of a missing cell, besides empty and ?"},
+               missing);
+  options.custom({"decimal", "point|comma", "The decimal mark, where 1,234 leaves it open"},
+                 Option::Arity::one, "", [this](std::string_view text) {
+                   if (text != "point" && text != "." && text != "comma" && text != ",") {
+                     throw InputError("--decimal takes point or comma, not " + in_quotes(text));
+                   }
+                   decimal_mark = text == "point" || text == "." ? '.' : ',';
+                 });
+  options.choice({"date-order", "auto|dmy|mdy|ymd", "How to read a date such as 03/04/05"},
+                 date_order, {"auto", "dmy", "mdy", "ymd"});
+}
+
+void TableOptions::declare(Options& options) {
+  options.add({"weight", "COL", "A column that says how many rows each row stands for"}, weight);
+  options.list({"ignore", "COLS", "Columns to leave out"}, ignore);
+  options.list({"nominal", "COLS", "Columns whose numbers are only labels, or all"}, nominal);
+  cells.declare(options);
+}
+
+std::size_t Table::column_index(std::string_view name, std::string_view option) const {
+  Strings names;
+  for (const Column& column : columns) names.push_back(column.name);
+  return find_column(name, names, source, option);
+}
+
+std::vector<Count> read_weights(const Sheet& sheet, const TableOptions& options) {
+  if (options.weight.empty()) return {};
+  const Column column = read_column(sheet, sheet.column_index(options.weight, "--weight"),
+                                    options.cells, Kind::number);
+  std::vector<Count> weights(sheet.rows());
+  Count total = 0;
+  for (Row row = 0; row < weights.size(); ++row) {
+    const double weight = column.numbers[column.codes[row]];
+    if (!(weight >= 0) || weight != std::floor(weight)) {
+      const std::string shown = in_quotes(column.spelling(column.codes[row]));
+      const std::string problem = std::isnan(weight) ? "is missing"
+                                  : weight < 0       ? shown + " is negative"
+                                                     : shown + " is fractional";
+      throw InputError(
+          fmt::format("{}: the weight {}; column {} counts rows, so it must hold whole numbers "
+                      "from 0 up",
+                      sheet.place(row), problem, in_quotes(column.name)));
+    }
+    if (weight > static_cast<double>(limits::total_weight - total)) {
+      throw InputError(
+          fmt::format("{}: the weights add up to more than the limit of 2^53; scale "
+                      "column {} down",
+                      sheet.place(row), in_quotes(column.name)));
+    }
+    weights[row] = static_cast<Count>(weight);
+    total += weights[row];
+  }
+  if (total == 0 && !weights.empty())
+    throw InputError(fmt::format("{} is empty: every row has weight 0", sheet.source));
+  return weights;
+}
+
+Table read_table(const Sheet& sheet, const TableOptions& options, Job& job) {
+  if (sheet.rows() == 0) throw InputError(fmt::format("{} is empty: it has no rows", sheet.source));
+  Table table{.source = sheet.source, .weights = read_weights(sheet, options)};
+  if (std::ranges::count(table.weights, 0) == 0) {
+    read_columns(sheet, options, table, job);
+  } else {
+    for (Row row = 0; row < sheet.rows(); ++row) {
+      if (table.weights[row] != 0) table.source_rows.push_back(row);
+    }
+    std::erase(table.weights, 0);
+    read_columns(take_rows(sheet, table.source_rows), options, table, job);
+  }
+  table.rows = table.columns[0].codes.size();
+  table.total_weight = table.weights.empty()
+                           ? static_cast<Count>(table.rows)
+                           : std::reduce(table.weights.begin(), table.weights.end());
+  return table;
+}
+
+}  // namespace roughcut
