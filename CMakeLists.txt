@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.29)
 project(roughcut VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ROUGHCUT_DEVELOPER "Build the tests and benchmarks, and stop on warnings" OFF)
+option(ROUGHCUT_STRICT "Stop on warnings, and so share cached objects with a developer build" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,7 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Without fused multiply-add, results are the same bytes on every processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
-if(ROUGHCUT_DEVELOPER)
+if(ROUGHCUT_DEVELOPER OR ROUGHCUT_STRICT)
   add_compile_options(-Werror)
 endif()
 
@@ -28,6 +29,10 @@ foreach(layer job table taxonomy files io search rules rough model privacy store
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(cli)
+if(ROUGHCUT_DEVELOPER OR SKBUILD)
+  add_subdirectory(python)
+endif()
+include(cmake/install.cmake)
 
 if(ROUGHCUT_DEVELOPER)
   enable_testing()

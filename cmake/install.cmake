@@ -1,0 +1,45 @@
+# What `cmake --install` and the wheel hold. Neither needs the checkout or its environment later:
+# tools/bundle.py copies the shared libraries along.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+
+# roughcut_bundle(KIND FOLDER BINARIES...): see tools/bundle.py. Relative paths start at the prefix.
+function(roughcut_bundle)
+  list(JOIN ARGN "\" \"" arguments)
+  install(CODE "
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+    execute_process(
+      COMMAND \"${Python_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/tools/bundle.py\" \"${arguments}\"
+      WORKING_DIRECTORY \"\$ENV{DESTDIR}\${prefix}/\" COMMAND_ERROR_IS_FATAL ANY)")
+endfunction()
+
+set(CMAKE_INSTALL_MESSAGE NEVER)
+
+if(SKBUILD)
+  # pip puts scripts in bin/ and data under the prefix, so the program starts with no Python.
+  install(TARGETS roughcut_cli DESTINATION "${SKBUILD_SCRIPTS_DIR}")
+  roughcut_bundle(program "${SKBUILD_DATA_DIR}/lib/roughcut" "${SKBUILD_SCRIPTS_DIR}/roughcut")
+  install(TARGETS roughcut_python roughcut_python311 DESTINATION roughcut)
+  roughcut_bundle(module roughcut/libraries
+    "roughcut/$<TARGET_FILE_NAME:roughcut_python>"
+    "roughcut/$<TARGET_FILE_NAME:roughcut_python311>")
+  return()
+endif()
+
+install(TARGETS roughcut_cli DESTINATION bin)
+roughcut_bundle(program lib/roughcut bin/roughcut)
+
+get_property(layers GLOBAL PROPERTY roughcut_layers)
+foreach(layer ${layers})
+  install(TARGETS roughcut_${layer} DESTINATION lib/roughcut)
+  install(DIRECTORY src/${layer} DESTINATION include/roughcut FILES_MATCHING PATTERN "*.hpp")
+endforeach()
+
+include(CMakePackageConfigHelpers)
+list(REVERSE layers)
+configure_package_config_file(cmake/roughcut-config.cmake.in roughcut-config.cmake
+  INSTALL_DESTINATION lib/cmake/roughcut NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(roughcut-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES
+  "${PROJECT_BINARY_DIR}/roughcut-config.cmake" "${PROJECT_BINARY_DIR}/roughcut-config-version.cmake"
+  DESTINATION lib/cmake/roughcut)
+install(FILES LICENSE DESTINATION share/doc/roughcut)

@@ -1,0 +1,16 @@
+PREFIX ?= $(HOME)/.local
+
+# With the flags of build/, a wheel's objects come from the compiler cache.
+SHARE_OBJECTS := CMAKE_ARGS=-DROUGHCUT_STRICT=ON
+
+.PHONY: install package test-install bench-python
+
+install: build ## The program, the C++ library and its CMake package, under PREFIX
+	cmake --install build --prefix "$(PREFIX)"
+
+package: .env/installed .env-python311/installed ## A wheel with the module and the program, in dist/
+	rm -f dist/roughcut-*.whl
+	$(SHARE_OBJECTS) $(PYTHON) -m pip wheel --no-build-isolation --no-deps --wheel-dir dist .
+
+test-install: build package ## Try the wheel, pip install from git, and find_package elsewhere
+	$(SHARE_OBJECTS) $(PYTHON) -m pytest -q --durations=3 tests/install
