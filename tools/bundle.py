@@ -9,6 +9,7 @@ need into FOLDER, with their licences, and points the binaries there.
 from __future__ import annotations
 
 import json
+import platform
 import re
 import shutil
 import subprocess
@@ -51,7 +52,7 @@ def copy_licences(libraries: set[Path], folder: Path) -> None:
 def copy_library(source: Path, copy: Path) -> None:
     copy.unlink(missing_ok=True)  # A running program may have the old one mapped.
     if copy.name in RUNTIME:  # Most of their size is debugging information.
-        tool("strip", "--strip-debug", "-o", copy, source)
+        tool(f"{platform.machine()}-conda-linux-gnu-strip", "--strip-debug", "-o", copy, source)
     else:
         shutil.copy(source, copy)
 
