@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,19 +9,42 @@
 namespace roughcut {
 
 struct CutOptions {
+  /// Each is `METHOD` or `COL=METHOD`, where a method is `entropy`, `quantiles[:N]`, `widths[:N]`,
+  /// or the points themselves: `18,40,65`.
   std::vector<std::string> cuts;
+  bool announce = true;  ///< Say in notices which cuts were used. Not an option of any command.
 
   void declare(Options& options);
 };
 
-/// The points at which one numeric column was cut.
-struct ColumnCuts {
-  std::string column;
-  std::vector<double> points;
+/// The numbers from `low`, included, up to `high`, excluded. An absent bound is no bound.
+struct Interval {
+  std::optional<double> low;
+  std::optional<double> high;
 };
 
-/// Replaces each condition column of many numbers, with no taxonomy and not --nominal, by a column
-/// of intervals, and says so in a notice.
+/// The points at which one numeric column was cut.
+///
+/// In the cut column, code `i` means `points[i - 1] <= x < points[i]`: code 0 has no lower bound
+/// and code `points.size()` no upper one. The missing value, if there is one, is the code after
+/// that. With no points, code 0 is any number. Given points and equal widths can leave an interval
+/// that no row has. The column's kind is text, and its labels are `<30`, `[30, 45)` and `>=45`.
+struct ColumnCuts {
+  std::string column;
+  std::vector<double> points;  ///< Increasing.
+  std::size_t index = 0;       ///< The column's place in the table.
+  std::string method;          ///< `entropy`, `quantiles`, `widths` or `points`.
+
+  /// For any code but the missing one.
+  [[nodiscard]] Interval interval(Code code) const {
+    return {code > 0 ? std::optional(points[code - 1]) : std::nullopt,
+            code < points.size() ? std::optional(points[code]) : std::nullopt};
+  }
+};
+
+/// Replaces each condition column of more than 12 distinct numbers, with no taxonomy and not
+/// --nominal, by a column of intervals. A column that --cuts names is cut however few its numbers.
+/// The result is in column order.
 std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
                                     const Target& target, const CutOptions& options, Job& job);
 

@@ -1,0 +1,183 @@
+#include "roughcut/taxonomy/cuts.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <ranges>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
+#include "roughcut/taxonomy/cuts/even_cuts.hpp"
+#include "roughcut/taxonomy/cuts/round_points.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::size_t most_uncut_numbers = 12;
+constexpr Count most_intervals = 10'000;
+constexpr std::size_t most_points_announced = 20;
+
+struct Method {
+  std::string name = "entropy";
+  Count intervals = 4;
+  std::vector<double> points;
+};
+
+template <typename Number>
+std::optional<Number> number_in(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+Method read_method(std::string_view text) {
+  if (text == "entropy") return {};
+  const std::string_view name = text.substr(0, text.find(':'));
+  if (name == "quantiles" || name == "widths") {
+    Method method{std::string(name)};
+    if (name != text) method.intervals = number_in<Count>(text.substr(name.size() + 1)).value_or(0);
+    if (method.intervals >= 2 && method.intervals <= most_intervals) return method;
+    throw InputError(fmt::format("--cuts {}: the number of intervals must be from 2 to {}", text,
+                                 most_intervals));
+  }
+  Method method{"points"};
+  bool all_numbers = !text.empty();
+  for (const auto part : std::views::split(text, ',')) {
+    const std::optional<double> point = number_in<double>({part.begin(), part.end()});
+    all_numbers &= point.has_value();
+    method.points.push_back(point.value_or(0));
+  }
+  if (!all_numbers) {
+    throw InputError(fmt::format(
+        "--cuts takes entropy, quantiles:N, widths:N or points such as 18,40,65, with COL= in "
+        "front for one column; not '{}'",
+        text));
+  }
+  std::ranges::sort(method.points);
+  method.points.erase(std::ranges::unique(method.points).begin(), method.points.end());
+  return method;
+}
+
+// Empty if the column can be cut.
+std::string_view why_not_cut(const Table& table, const Taxonomies& taxonomies, const Target& target,
+                             std::size_t index) {
+  if (std::ranges::count(target.columns, index) > 0) return "it is the target";
+  if (index < table.nominal.size() && table.nominal[index]) return "--nominal names it";
+  if (index < taxonomies.size() && taxonomies[index]) return "it has a taxonomy";
+  if (table.columns[index].kind != Kind::number) return "not all of its cells are numbers";
+  return {};
+}
+
+// For each column, how to cut it, if at all.
+std::vector<std::optional<Method>> choose_methods(const Table& table, const Taxonomies& taxonomies,
+                                                  const Target& target, const CutOptions& options) {
+  std::vector<std::optional<Method>> methods(table.columns.size());
+  Method usual;
+  for (const std::string_view text : options.cuts) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string_view::npos) {
+      usual = read_method(text);
+      continue;
+    }
+    const std::size_t index = table.column_index(text.substr(0, equals), "--cuts");
+    if (const auto reason = why_not_cut(table, taxonomies, target, index); !reason.empty()) {
+      throw InputError(
+          fmt::format("--cuts cannot cut the column '{}': {}", table.columns[index].name, reason));
+    }
+    methods[index] = read_method(text.substr(equals + 1));
+  }
+  for (std::size_t index = 0; index < methods.size(); ++index) {
+    if (methods[index] || !why_not_cut(table, taxonomies, target, index).empty()) continue;
+    if (known_numbers(table.columns[index]).size() > most_uncut_numbers) methods[index] = usual;
+  }
+  return methods;
+}
+
+std::string interval_label(const Interval& interval) {
+  const auto [low, high] = interval;
+  if (low && high) return fmt::format("[{}, {})", *low, *high);
+  if (low) return fmt::format(">={}", *low);
+  return high ? fmt::format("<{}", *high) : "any number";
+}
+
+void replace_by_intervals(Column& column, const ColumnCuts& cuts) {
+  const std::span<const double> numbers = known_numbers(column);
+  const auto intervals = static_cast<Code>(cuts.points.size() + 1);
+  Column cut{.name = column.name, .codes = std::move(column.codes), .values = intervals};
+  for (Code code = 0; code < intervals; ++code) {
+    cut.texts.push_back(interval_label(cuts.interval(code)));
+  }
+  if (column.missing) {
+    cut.missing = cut.values++;
+    cut.texts.push_back("");
+  }
+  std::vector<Code> new_codes(column.values, intervals);
+  for (Code value = 0, code = 0; value < numbers.size(); ++value) {
+    while (code < cuts.points.size() && numbers[value] >= cuts.points[code]) ++code;
+    new_codes[value] = code;
+  }
+  for (Code& code : cut.codes) code = new_codes[code];
+  column = std::move(cut);
+}
+
+void announce(std::span<const ColumnCuts> all, Job& job) {
+  std::vector<std::string_view> whole;
+  for (const ColumnCuts& cuts : all) {
+    const std::string how = cuts.method == "points" ? "" : " by " + cuts.method;
+    if (cuts.points.empty()) {
+      whole.push_back(cuts.column);
+    } else if (cuts.points.size() <= most_points_announced) {
+      job.notice(fmt::format("cut {}{} at {}", cuts.column, how, fmt::join(cuts.points, ", ")));
+    } else {
+      job.notice(fmt::format("cut {}{} at {} points from {} to {}", cuts.column, how,
+                             cuts.points.size(), cuts.points.front(), cuts.points.back()));
+    }
+  }
+  if (whole.empty()) return;
+  job.notice(
+      fmt::format("found no useful cut in {}, so {} numbers give no conditions; --cuts quantiles "
+                  "would use them",
+                  fmt::join(whole, ", "), whole.size() == 1 ? "its" : "their"));
+}
+
+}  // namespace
+
+void CutOptions::declare(Options& options) {
+  options.repeated({"cuts", "[COL=]HOW",
+                    "How to cut numbers into intervals: entropy (the default), quantiles:N, "
+                    "widths:N, or points such as 18,40,65"},
+                   cuts);
+}
+
+std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
+                                    const Target& target, const CutOptions& options, Job& job) {
+  const auto methods = choose_methods(table, taxonomies, target, options);
+  std::vector<ColumnCuts> all;
+  for (std::size_t index = 0; index < methods.size(); ++index) {
+    if (!methods[index]) continue;
+    all.push_back({table.columns[index].name, methods[index]->points, index, methods[index]->name});
+  }
+  if (all.empty()) return all;
+
+  job.begin("Cutting numbers into intervals");
+  const EntropyCuts by_entropy(table, target);
+  job.parallel_for(all.size(), [&](std::size_t task, std::size_t /*worker*/) {
+    ColumnCuts& cuts = all[task];
+    Column& column = table.columns[cuts.index];
+    const Count intervals = methods[cuts.index]->intervals;
+    if (cuts.method == "entropy") cuts.points = by_entropy.points(column, job);
+    if (cuts.method == "quantiles") cuts.points = quantile_points(table, column, intervals);
+    if (cuts.method == "widths") cuts.points = width_points(column, intervals);
+    replace_by_intervals(column, cuts);
+  });
+  if (options.announce) announce(all, job);
+  return all;
+}
+
+}  // namespace roughcut
