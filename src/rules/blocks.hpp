@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "roughcut/job/job.hpp"
 #include "roughcut/rules/conditions.hpp"
 #include "roughcut/search/rule_list.hpp"
 
@@ -12,11 +13,16 @@ namespace roughcut {
 using Blocks = std::vector<std::vector<Item>>;
 
 /// Finds the blocks of rules over one table. Many threads may ask at once.
+///
+/// Among the classes that match a rule, an exception is one that never has its conclusion. Blocks
+/// cover the exceptions and no other class, with conditions on columns that the rule leaves out.
+/// The fewest blocks would be a set cover, so they are chosen greedily, single conditions first,
+/// and the choice does not depend on the order of the rows.
 class BlockFinder {
  public:
   /// A model cannot test for a missing cell, so it passes `test_missing = false`; a class that only
   /// such a test would separate then stays unblocked.
-  BlockFinder(const Itemized& data, bool test_missing);
+  BlockFinder(const Itemized& data, bool test_missing, Job& job);
   ~BlockFinder();
   BlockFinder(const BlockFinder&) = delete;
   BlockFinder& operator=(const BlockFinder&) = delete;

@@ -5,22 +5,24 @@
 #include <vector>
 
 #include "roughcut/search/item_rows.hpp"
-#include "roughcut/taxonomy/target.hpp"
+#include "roughcut/taxonomy/cuts.hpp"
 
 namespace roughcut {
 
 /// What an item of the search stands for.
 struct Condition {
   enum class Form {
-    value,    ///< A value, an interval or a taxonomy node.
+    value,    ///< A value or a taxonomy node.
     missing,  ///< The cell is missing.
     exactly,  ///< The cell holds an inner node's own label.
+    interval,  ///< The number is within `interval`.
   };
 
   std::uint32_t column = 0;  ///< In the table; 0 for baskets.
   Node node = 0;             ///< In the column's taxonomy; the value's code if it has none.
   Form form = Form::value;
   std::string label;
+  Interval interval;
 };
 
 /// The words that rules are written in. Items are numbered in column order.
@@ -40,7 +42,7 @@ struct Itemized {
 
 /// Every value of `columns` becomes an item, and so does every taxonomy node but the root.
 Itemized itemize(const Table& table, const Taxonomies& taxonomies, const Target& target,
-                 std::span<const std::size_t> columns);
+                 std::span<const std::size_t> columns, std::span<const ColumnCuts> cuts = {});
 
 /// The same for baskets. The target's items are set aside first.
 Itemized itemize(const Baskets& baskets, const std::optional<Taxonomy>& taxonomy,

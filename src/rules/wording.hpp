@@ -4,6 +4,7 @@
 #include <string>
 
 #include "roughcut/rules/conditions.hpp"
+#include "roughcut/search/rule_list.hpp"
 
 namespace roughcut {
 
@@ -12,9 +13,35 @@ enum class Wording {
   spoken,   ///< `a = 1 AND b = 0`, for people.
 };
 
+/// What stands between two conditions.
+constexpr std::string_view conjunction(Wording wording) {
+  return wording == Wording::compact ? " & " : " AND ";
+}
+
+std::string condition_text(const Vocabulary& vocabulary, Item item, Wording wording);
 /// The empty text if there are no items.
 std::string conditions_text(const Vocabulary& vocabulary, std::span<const Item> items,
                             Wording wording);
 std::string conclusion_text(const Target::Conclusion& conclusion, Wording wording);
+
+/// The text of every condition and conclusion, made once for writing many rules.
+class Phrases {
+ public:
+  Phrases(const Vocabulary& vocabulary, Wording wording);
+
+  [[nodiscard]] std::string_view conclusion(Code conclusion) const {
+    return conclusions_[conclusion];
+  }
+  void append_conditions(std::string& text, std::span<const Item> items) const;
+  /// `c=1 | a=2 & b=0`, or `c = 1 OR (a = 2 AND b = 0)`.
+  void append_blocks(std::string& text, std::span<const std::vector<Item>> blocks) const;
+  /// Orders rules of one length by their text.
+  [[nodiscard]] bool before(const RuleView& a, const RuleView& b) const;
+
+ private:
+  Wording wording_;
+  Strings conditions_;  ///< Each ends in the conjunction.
+  Strings conclusions_;
+};
 
 }  // namespace roughcut

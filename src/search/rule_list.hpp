@@ -25,6 +25,17 @@ class RuleList {
                       rule.count, rule.covered});
     items_.insert(items_.end(), rule.items.begin(), rule.items.end());
   }
+  /// Adds `rule` with one more item.
+  void push_back_with(const RuleView& rule, Item item) {
+    push_back(rule);
+    ++rules_.back().length;
+    items_.push_back(item);
+    Item* at = &items_.back();
+    for (const Item* const first = at - rule.items.size(); at > first && at[-1] > item; --at) {
+      *at = at[-1];
+    }
+    *at = item;
+  }
   void clear() {
     rules_.clear();
     items_.clear();

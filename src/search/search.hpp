@@ -6,6 +6,11 @@
 #include "roughcut/search/query.hpp"
 #include "roughcut/search/rule_list.hpp"
 
+/// The pattern search under every kind of rule.
+///
+/// For one conclusion, its rows are the positives and the rest the negatives. A depth-first search
+/// adds one item at a time (branch.hpp), and drops a set with too few positives, or with an item
+/// that excludes no row on its own (witnesses.hpp). The goal decides when to report and to stop.
 namespace roughcut {
 
 /// Takes the rules that a search finds, a batch at a time and never two batches at once. The rules
@@ -15,10 +20,24 @@ using RuleSink = std::function<bool(const RuleList&)>;
 /// Finds the rules for each conclusion in turn, the empty rule included.
 void search(const ItemRows& rows, const Query& query, Job& job, const RuleSink& sink);
 
+struct RuleTotals {
+  Count rules = 0;
+  /// Sums over the rules, to compare one search with another. They wrap round.
+  std::uint64_t count = 0;
+  std::uint64_t covered = 0;
+};
+
+/// Adds up what `search` would find, faster than its sink could.
+RuleTotals count_rules(const ItemRows& rows, const Query& query, Job& job);
+
 /// The `most` rules with the largest count. Ties go by confidence, then length, then `before`, or
 /// the items if that is empty. Only rules that `accept` passes, if it is given, are considered.
 RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, Job& job,
                     const std::function<bool(const RuleView&, const RuleView&)>& before = {},
                     const std::function<bool(const RuleView&)>& accept = {});
+
+/// The first `most` of these rules, in the order that `search_top` gives.
+RuleList best_rules(const RuleList& rules, std::size_t most,
+                    const std::function<bool(const RuleView&, const RuleView&)>& before = {});
 
 }  // namespace roughcut

@@ -1,0 +1,103 @@
+#include "roughcut/rules/blocks.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "roughcut/rules/block_cover.hpp"
+#include "roughcut/search/item_index.hpp"
+
+namespace roughcut {
+namespace {
+
+// The classes over all columns, in the order of their items, and the decisions in each.
+struct SortedClasses {
+  ItemRows rows;
+  std::vector<Code> decisions;
+  std::vector<std::size_t> decision_starts;
+
+  explicit SortedClasses(const ItemRows& source) : rows{.parents = source.parents} {
+    std::vector<Row> order(source.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&](Row a, Row b) {
+      return std::ranges::lexicographical_compare(source[a], source[b]);
+    });
+    for (const Row row : order) {
+      if (rows.size() == 0 || !std::ranges::equal(source[row], rows[rows.size() - 1])) {
+        rows.items.insert(rows.items.end(), source[row].begin(), source[row].end());
+        rows.end_row(1, 0);
+        decision_starts.push_back(decisions.size());
+      }
+      decisions.push_back(source.decisions[row]);
+    }
+    decision_starts.push_back(decisions.size());
+  }
+
+  [[nodiscard]] bool has(Row row, Code decision) const {
+    const Code* const end = decisions.data() + decision_starts[row + 1];
+    return std::find(decisions.data() + decision_starts[row], end, decision) != end;
+  }
+};
+
+}  // namespace
+
+struct BlockFinder::State {
+  const Vocabulary& vocabulary;
+  bool test_missing;
+  Job& job;
+  SortedClasses classes;
+  ItemIndex index{classes.rows, 1, true, job};
+};
+
+BlockFinder::BlockFinder(const Itemized& data, bool test_missing, Job& job)
+    : state_(new State{data.vocabulary, test_missing, job, SortedClasses(data.rows)}) {}
+
+BlockFinder::~BlockFinder() = default;
+
+Blocks BlockFinder::blocks_of(const RuleView& rule) const {
+  if (rule.count == rule.covered) return {};
+  const auto& [vocabulary, test_missing, job, classes, index] = *state_;
+  job.check();
+  std::vector<bool> mentioned(vocabulary.columns.size());
+  for (const Item item : rule.items) mentioned[vocabulary.conditions[item].column] = true;
+  const std::vector<Slot> slots = index.matching(rule.items);
+  const auto supports = [&](Slot slot) { return classes.has(index.row(slot), rule.conclusion); };
+
+  // Only the exceptions' items can be in a block. They are numbered anew, in order, so that the
+  // work follows the rule's rows and not the table's.
+  thread_local std::vector<Item> local_numbers;
+  local_numbers.resize(std::max(local_numbers.size(), index.items()), no_item);
+  std::vector<Item> usable;
+  for (const Slot slot : slots) {
+    if (supports(slot)) continue;
+    for (const Item item : index.items_at(slot)) {
+      if (local_numbers[item] != no_item) continue;
+      const Condition& condition = vocabulary.conditions[item];
+      if (mentioned[condition.column]) continue;
+      if (!test_missing && condition.form == Condition::Form::missing) continue;
+      usable.push_back(item);
+      local_numbers[item] = 0;
+    }
+  }
+  std::ranges::sort(usable);
+  for (Item local = 0; local < usable.size(); ++local) local_numbers[usable[local]] = local;
+  ItemRows rows;
+  for (const Slot slot : slots) {
+    for (const Item item : index.items_at(slot)) {
+      if (local_numbers[item] != no_item) rows.items.push_back(local_numbers[item]);
+    }
+    rows.starts.push_back(rows.items.size());
+  }
+  for (const Item item : usable) local_numbers[item] = no_item;
+
+  BlockProblem problem{.items = usable.size()};
+  for (std::size_t at = 0; at < slots.size(); ++at) {
+    (supports(slots[at]) ? problem.supporters : problem.exceptions).push_back(rows[at]);
+  }
+  Blocks blocks = cover_exceptions(problem, job);
+  for (auto& block : blocks) {
+    for (Item& item : block) item = usable[item];
+  }
+  return blocks;
+}
+
+}  // namespace roughcut

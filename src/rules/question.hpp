@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "roughcut/rules/conditions.hpp"
+
+namespace roughcut {
+
+/// What every job that describes a table is told.
+struct QuestionOptions {
+  std::vector<std::string> target;
+  TableOptions table;
+  CutOptions cuts;
+
+  void declare(Options& options);
+};
+
+/// A table, and what is asked about it.
+struct Question {
+  Table table;  ///< With its numbers cut into intervals.
+  Taxonomies taxonomies;
+  Target target;
+  std::vector<ColumnCuts> cuts;
+  std::vector<std::size_t> columns;  ///< Those that give conditions.
+};
+
+Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job);
+
+inline Itemized itemize(const Question& question) {
+  return itemize(question.table, question.taxonomies, question.target, question.columns,
+                 question.cuts);
+}
+
+}  // namespace roughcut

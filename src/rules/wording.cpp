@@ -1,0 +1,97 @@
+#include "roughcut/rules/wording.hpp"
+
+#include <algorithm>
+
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+std::string sign(std::string_view symbol, Wording wording) {
+  return wording == Wording::compact ? std::string(symbol) : ' ' + std::string(symbol) + ' ';
+}
+
+std::string_view disjunction(Wording wording) {
+  return wording == Wording::compact ? " | " : " OR ";
+}
+
+std::string equation(const std::string& column, const std::string& value, Wording wording) {
+  if (column.empty()) return value;
+  if (value.empty()) return column + (wording == Wording::compact ? "=?" : " is missing");
+  return column + sign("=", wording) + value;
+}
+
+std::string inequality(const std::string& column, const Interval& interval, Wording wording) {
+  const auto& [low, high] = interval;
+  if (!low && !high) return column + (wording == Wording::compact ? "!=?" : " is known");
+  if (!high) return column + sign(">=", wording) + format_number(*low);
+  return (low ? format_number(*low) + sign("<=", wording) : "") + column + sign("<", wording) +
+         format_number(*high);
+}
+
+}  // namespace
+
+std::string condition_text(const Vocabulary& vocabulary, Item item, Wording wording) {
+  const Condition& condition = vocabulary.conditions[item];
+  const std::string column = vocabulary.columns.empty() ? "" : vocabulary.columns[condition.column];
+  if (condition.form == Condition::Form::interval) {
+    return inequality(column, condition.interval, wording);
+  }
+  return equation(column, condition.label, wording) +
+         (condition.form == Condition::Form::exactly ? " (exactly)" : "");
+}
+
+std::string conditions_text(const Vocabulary& vocabulary, std::span<const Item> items,
+                            Wording wording) {
+  std::string text;
+  for (const Item item : items) {
+    if (!text.empty()) text += conjunction(wording);
+    text += condition_text(vocabulary, item, wording);
+  }
+  return text;
+}
+
+std::string conclusion_text(const Target::Conclusion& conclusion, Wording wording) {
+  std::string text;
+  for (const auto& [column, value] : conclusion.parts) {
+    if (!text.empty()) text += disjunction(wording);
+    text += equation(column, value, wording);
+  }
+  return text;
+}
+
+Phrases::Phrases(const Vocabulary& vocabulary, Wording wording) : wording_(wording) {
+  for (Item item = 0; item < vocabulary.conditions.size(); ++item) {
+    conditions_.push_back(condition_text(vocabulary, item, wording).append(conjunction(wording)));
+  }
+  for (const auto& conclusion : vocabulary.conclusions) {
+    conclusions_.push_back(conclusion_text(conclusion, wording));
+  }
+}
+
+void Phrases::append_conditions(std::string& text, std::span<const Item> items) const {
+  for (const Item item : items) text += conditions_[item];
+  if (!items.empty()) text.resize(text.size() - conjunction(wording_).size());
+}
+
+void Phrases::append_blocks(std::string& text, std::span<const std::vector<Item>> blocks) const {
+  for (const std::vector<Item>& block : blocks) {
+    const bool bracketed = wording_ == Wording::spoken && block.size() > 1 && blocks.size() > 1;
+    if (&block != blocks.data()) text += disjunction(wording_);
+    if (bracketed) text += '(';
+    append_conditions(text, block);
+    if (bracketed) text += ')';
+  }
+}
+
+bool Phrases::before(const RuleView& a, const RuleView& b) const {
+  const auto [in_a, in_b] = std::ranges::mismatch(a.items, b.items);
+  if (in_a == a.items.end()) return conclusions_[a.conclusion] < conclusions_[b.conclusion];
+  const std::size_t unwritten = in_a + 1 == a.items.end() ? conjunction(wording_).size() : 0;
+  const auto text = [&](Item item) {
+    return std::pair(conditions_[item].substr(0, conditions_[item].size() - unwritten), item);
+  };
+  return text(*in_a) < text(*in_b);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,235 @@
+#include "roughcut/search/item_index.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <bit>
+#include <boost/container/small_vector.hpp>
+#include <numeric>
+
+#include "roughcut/job/errors.hpp"
+
+namespace roughcut {
+namespace {
+
+// Below this size, every item has a bitmap, however rare it is.
+constexpr std::size_t small_index_words = std::size_t{1} << 20;
+constexpr std::size_t words_per_task = 1024;
+
+template <typename Visit>
+void for_each_bit(Word bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
+}  // namespace
+
+ItemIndex::ItemIndex(const ItemRows& rows, Count min_count, bool one_decision, Job& job)
+    : source_(rows),
+      has_parents_(std::ranges::any_of(rows.parents, [](Item item) { return item != no_item; })) {
+  if (has_parents_) add_ancestors();
+  job.check();
+  lay_out(one_decision, job);
+  job.check();
+  fill(min_count, job);
+}
+
+void ItemIndex::add_ancestors() {
+  std::vector<std::size_t> last_row(source_.parents.size(), source_.size());
+  for (std::size_t row = 0; row < source_.size(); ++row) {
+    for (Item item : source_[row]) {
+      for (; item != no_item && last_row[item] != row; item = parent(item)) {
+        last_row[item] = row;
+        with_ancestors_.items.push_back(item);
+      }
+    }
+    with_ancestors_.starts.push_back(with_ancestors_.items.size());
+  }
+}
+
+void ItemIndex::lay_out(bool one_decision, Job& job) {
+  const Code others = one_decision ? 1 : source_.conclusions;
+  const auto decision_of = [&](Row row) -> std::size_t {
+    return one_decision ? 0 : std::min(source_.decisions[row], others);
+  };
+
+  decision_weights_.resize(others + 1);
+  Word weight_bits = 0;
+  Count digits = 0;
+  for (Row row = 0; row < source_.size(); ++row) {
+    const Count weight = source_.weights[row];
+    decision_weights_[decision_of(row)] += weight;
+    total_weight_ += weight;
+    weight_bits |= static_cast<Word>(weight);
+    digits += weight == 1 ? 1 : std::popcount(static_cast<Word>(weight));
+  }
+
+  // Words of unlike weights cannot be packed together, so light rows are better simply repeated.
+  const bool repeated = total_weight_ <= digits + digits / 2;
+  const std::size_t tiers = repeated ? 1 : std::bit_width(weight_bits);
+  const auto for_each_slot = [&](auto visit) {
+    for (Row row = 0; row < source_.size(); ++row) {
+      const std::size_t first = decision_of(row) * tiers;
+      if (repeated) {
+        for (Count copy = 0; copy < source_.weights[row]; ++copy) visit(row, first);
+      } else {
+        for_each_bit(source_.weights[row], [&](std::size_t tier) { visit(row, first + tier); });
+      }
+    }
+  };
+
+  std::vector<std::size_t> next_slots((others + 1) * tiers);
+  for_each_slot([&](Row, std::size_t group) { ++next_slots[group]; });
+  std::size_t words = 0;
+  for (std::size_t group = 0; group < next_slots.size(); ++group) {
+    if (group % tiers == 0) decision_starts_.push_back(words);
+    const std::size_t slots = std::exchange(next_slots[group], words * word_bits);
+    words += words_for(slots);
+    occupied_.resize(words, ~Word{0});
+    if (slots % word_bits != 0) occupied_.back() >>= word_bits - slots % word_bits;
+    if (!repeated) shifts_.resize(words, group % tiers);
+  }
+  decision_starts_.push_back(words);
+  if (words * word_bits > std::numeric_limits<Slot>::max()) {
+    throw InputError("there are too many distinct rows to search; use a sample of them");
+  }
+
+  job.require_memory(words * word_bits * sizeof(Row));
+  rows_.resize(words * word_bits);
+  for_each_slot([&](Row row, std::size_t group) { rows_[next_slots[group]++] = row; });
+  occupied_.resize(words + block_words);
+  vacant_.resize(words + block_words);
+  if (!repeated) shifts_.resize(words + block_words);
+}
+
+void ItemIndex::fill(Count min_count, Job& job) {
+  const std::size_t items = source_.parents.size();
+  const ItemRows& rows = closed();
+  struct Tally {
+    Count weight = 0;
+    std::size_t slots = 0;
+  };
+  std::vector<Tally> tallies(items);
+  for (std::size_t row = 0; row < source_.size(); ++row) {
+    const Count weight = source_.weights[row];
+    const std::size_t slots = shifts_.empty() ? weight : std::popcount(static_cast<Word>(weight));
+    for (const Item item : rows[row]) {
+      tallies[item].weight += weight;
+      tallies[item].slots += slots;
+    }
+  }
+
+  weights_.resize(items);
+  for (Item item = 0; item < items; ++item) {
+    if (tallies[item].weight >= min_count) weights_[item] = tallies[item].weight;
+  }
+  const std::size_t kept = items - std::ranges::count(weights_, 0);
+  const bool small = kept * words() <= small_index_words;
+  std::vector<Item> common;
+  list_starts_.assign(items + 1, 0);
+  for (Item item = 0; item < items; ++item) {
+    const std::size_t slots = weights_[item] == 0 ? 0 : tallies[item].slots;
+    const bool has_bitmap = slots > 0 && (small || slots >= words());
+    if (has_bitmap) common.push_back(item);
+    list_starts_[item + 1] = list_starts_[item] + (has_bitmap ? 0 : slots);
+  }
+
+  // An odd number of blocks keeps the bitmaps from all falling in the same cache sets.
+  const std::size_t stride = whole_blocks(words()) | block_words;
+  job.require_memory(common.size() * stride * sizeof(Word) + list_starts_.back() * sizeof(Slot));
+  bitmap_words_.resize((common.size() + 1) * stride + block_words);
+  bitmaps_.resize(items);
+  for (std::size_t at = 0; at < common.size(); ++at) {
+    bitmaps_[common[at]] = &bitmap_words_[at * stride];
+  }
+  lists_.resize(list_starts_.back());
+
+  const auto for_each_item = [&](WordRange range, auto visit) {
+    for (std::size_t word = range.begin; word < range.end; ++word) {
+      const auto first = static_cast<Slot>(word * word_bits);
+      const Slot end = first + std::popcount(occupied_[word]);
+      for (Slot slot = first; slot < end; ++slot) {
+        for (const Item item : rows[rows_[slot]]) visit(item, slot);
+      }
+    }
+  };
+  const auto fill_lists = [&] {
+    std::vector<std::size_t> next = list_starts_;
+    for_each_item({0, words()}, [&](Item item, Slot slot) {
+      if (next[item] < list_starts_[item + 1]) lists_[next[item]++] = slot;
+    });
+  };
+  // Items without a bitmap write to a spare one, which saves a branch that is hard to predict.
+  std::vector<Word*> targets = bitmaps_;
+  std::ranges::replace(targets, nullptr, &bitmap_words_[common.size() * stride]);
+  const auto fill_bitmaps = [&](std::size_t begin) {
+    for_each_item({begin, std::min(begin + words_per_task, words())}, [&](Item item, Slot slot) {
+      targets[item][slot / word_bits] |= Word{1} << (slot % word_bits);
+    });
+  };
+  const std::size_t list_tasks = lists_.empty() ? 0 : 1;
+  const std::size_t bitmap_tasks = (words() + words_per_task - 1) / words_per_task;
+  job.parallel_for(list_tasks + bitmap_tasks, [&](std::size_t task, std::size_t) {
+    job.check();
+    task < list_tasks ? fill_lists() : fill_bitmaps((task - list_tasks) * words_per_task);
+  });
+}
+
+Word ItemIndex::word_of_list(Item item, std::size_t word) const {
+  const std::span<const Slot> slots = list(item);
+  Word bits = 0;
+  for (auto slot = std::ranges::lower_bound(slots, word * word_bits);
+       slot != slots.end() && *slot / word_bits == word; ++slot) {
+    bits |= Word{1} << (*slot % word_bits);
+  }
+  return bits;
+}
+
+std::size_t ItemIndex::find(std::span<const Item> required, Item excluded, WordRange range,
+                            Word& rows) const {
+  boost::container::small_vector<const Word*, 32> bitmaps;
+  std::span<const Slot> shortest;
+  for (const Item item : required) {
+    if (bitmaps_[item] != nullptr) {
+      bitmaps.push_back(bitmaps_[item]);
+    } else if (shortest.empty() || list(item).size() < shortest.size()) {
+      shortest = list(item);
+    }
+  }
+  const auto not_excluded = [&](std::size_t at) {
+    return excluded == no_item ? ~Word{0} : ~word(excluded, at);
+  };
+
+  if (!shortest.empty()) {
+    for (auto slot = std::ranges::lower_bound(shortest, range.begin * word_bits);
+         slot != shortest.end() && *slot / word_bits < range.end; ++slot) {
+      const std::size_t at = *slot / word_bits;
+      rows = not_excluded(at);
+      for (const Item item : required) rows = rows == 0 ? 0 : rows & word(item, at);
+      if (rows != 0) return at;
+    }
+    return range.end;
+  }
+
+  if (bitmaps.empty()) bitmaps.push_back(occupied());
+  const std::span all(bitmaps.data(), bitmaps.size());
+  if (excluded != no_item && bitmaps_[excluded] != nullptr) {
+    return find_rows(all, bitmaps_[excluded], range.begin, range.end, rows);
+  }
+  for (std::size_t at = range.begin;; ++at) {
+    at = find_rows(all, vacant_.data(), at, range.end, rows);
+    if (at == range.end || (rows &= not_excluded(at)) != 0) return at;
+  }
+}
+
+std::vector<Slot> ItemIndex::matching(std::span<const Item> items) const {
+  if (items.size() == 1 && bitmaps_[items[0]] == nullptr) {
+    return {list(items[0]).begin(), list(items[0]).end()};
+  }
+  std::vector<Slot> slots;
+  Word rows = 0;
+  for (std::size_t at = 0; (at = find(items, no_item, {at, words()}, rows)) < words(); ++at) {
+    for_each_bit(rows, [&](std::size_t bit) { slots.push_back(at * word_bits + bit); });
+  }
+  return slots;
+}
+
+}  // namespace roughcut

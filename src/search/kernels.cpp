@@ -1,0 +1,239 @@
+#include "roughcut/search/kernels.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+// Highway compiles the rest of this file once for each instruction set.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+#define HWY_TARGET_INCLUDE "roughcut/search/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace roughcut::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Lanes = hn::CappedTag<Word, block_words>;
+constexpr Lanes lanes;
+
+HWY_INLINE auto load(const Word* words) {
+  return hn::LoadU(lanes, words);
+}
+
+Count count_both(const Word* a, const Word* b, std::size_t words) {
+  auto sum = hn::Zero(lanes);
+  std::size_t word = 0;
+  for (; word + hn::Lanes(lanes) <= words; word += hn::Lanes(lanes)) {
+    sum = hn::Add(sum, hn::PopulationCount(hn::And(load(a + word), load(b + word))));
+  }
+  Word total = hn::ReduceSum(lanes, sum);
+  for (; word < words; ++word) total += hwy::PopCount(a[word] & b[word]);
+  return static_cast<Count>(total);
+}
+
+// Calls `use` with the fastest way to count a bitmap within this mask, so that the choice is made
+// once for a whole list of candidates.
+template <typename Use>
+HWY_INLINE auto with_counter(const Mask mask, Use use) {
+  if (mask.words == 1) {
+    const Word shift = mask.shifts != nullptr ? mask.shifts[0] : 0;
+    return use([mask, shift, rows = mask.bits[0]](const Word* bitmap) HWY_ATTR {
+      return static_cast<Count>(hwy::PopCount(rows & bitmap[mask.offset]) << shift);
+    });
+  }
+  if (mask.shifts != nullptr) {
+    return use([mask](const Word* bitmap) HWY_ATTR {
+      auto sum = hn::Zero(lanes);
+      for (std::size_t word = 0; word < mask.words; word += hn::Lanes(lanes)) {
+        const auto both = hn::And(load(mask.bits + word), load(bitmap + mask.offset + word));
+        sum = hn::Add(sum, hn::Shl(hn::PopulationCount(both), load(mask.shifts + word)));
+      }
+      return static_cast<Count>(hn::ReduceSum(lanes, sum));
+    });
+  }
+  if (mask.words == 2) {
+    return use([mask, low = mask.bits[0], high = mask.bits[1]](const Word* bitmap) HWY_ATTR {
+      return static_cast<Count>(hwy::PopCount(low & bitmap[mask.offset]) +
+                                hwy::PopCount(high & bitmap[mask.offset + 1]));
+    });
+  }
+  return use([mask](const Word* bitmap) HWY_ATTR {
+    auto sum = hn::Zero(lanes);
+    for (std::size_t word = 0; word < mask.words; word += hn::Lanes(lanes)) {
+      const auto both = hn::And(load(mask.bits + word), load(bitmap + mask.offset + word));
+      sum = hn::Add(sum, hn::PopulationCount(both));
+    }
+    return static_cast<Count>(hn::ReduceSum(lanes, sum));
+  });
+}
+
+Count count_within(const Mask& mask, const Word* bitmap) {
+  return with_counter(mask, [bitmap](auto count) HWY_ATTR { return count(bitmap); });
+}
+
+// Two passes without branches: whether a candidate is kept is too hard to predict.
+std::size_t count_candidates(std::span<const Candidate> candidates, const Mask& positives,
+                             const Mask& negatives, Count min_positives, Candidate* kept) {
+  const std::size_t size = with_counter(positives, [=](auto count) HWY_ATTR {
+    Candidate* end = kept;
+    for (const Candidate& candidate : candidates) {
+      const Count found = count(candidate.bitmap);
+      end->bitmap = candidate.bitmap;
+      end->positives = found;
+      end->item = candidate.item;
+      end += static_cast<int>(found >= min_positives);
+    }
+    return static_cast<std::size_t>(end - kept);
+  });
+  with_counter(negatives, [=](auto count) HWY_ATTR {
+    for (Candidate& candidate : std::span(kept, size)) candidate.negatives = count(candidate.bitmap);
+  });
+  return size;
+}
+
+void intersect(const Mask& mask, const Word* bitmap, Word* out) {
+  const Word* const bits = mask.bits;
+  const std::size_t words = whole_blocks(mask.words);
+  bitmap += mask.offset;
+  for (std::size_t word = 0; word < words; word += hn::Lanes(lanes)) {
+    hn::StoreU(hn::And(load(bits + word), load(bitmap + word)), lanes, out + word);
+  }
+}
+
+HWY_INLINE Word extract_bits(Word bits, Word chosen) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return _pext_u64(bits, chosen);
+#else
+  Word packed = 0;
+  for (Word place = 1; chosen != 0; chosen &= chosen - 1, place <<= 1) {
+    packed |= (bits & chosen & -chosen) != 0 ? place : 0;
+  }
+  return packed;
+#endif
+}
+
+void pack(std::span<const PackStep> steps, const Word* bitmap, Word* out) {
+  Word filling = 0;
+  for (const PackStep step : steps) {
+    const Word packed = extract_bits(bitmap[step.from], step.chosen);
+    filling |= packed << step.shift;
+    out[step.to] = filling;
+    const Word carried = packed >> 1 >> (word_bits - 1 - step.shift);
+    const Word kept = static_cast<Word>(step.fills_word) - 1;
+    filling = (filling & kept) | carried;
+  }
+}
+
+std::size_t find_rows(std::span<const Word* const> required, const Word* excluded, std::size_t from,
+                      std::size_t to, Word& rows) {
+  for (std::size_t word = from; word < to; word += hn::Lanes(lanes)) {
+    auto found = hn::Not(load(excluded + word));
+    for (const Word* bitmap : required) found = hn::And(found, load(bitmap + word));
+    const auto lane = hn::FindFirstTrue(lanes, hn::Ne(found, hn::Zero(lanes)));
+    if (lane >= 0) {
+      rows = hn::ExtractLane(found, static_cast<std::size_t>(lane));
+      return std::min(word + static_cast<std::size_t>(lane), to);
+    }
+  }
+  return to;
+}
+
+// Every row of a block has its own counter, whose binary digits lie in `digits` bitmaps.
+std::size_t least_excluded_row(const Mask& mask, std::span<const Candidate> candidates) {
+  constexpr std::size_t digits = 5;
+  constexpr std::size_t most_blocks = 8;
+  std::size_t best_row = 0;
+  std::size_t fewest = ~std::size_t{0};
+  std::size_t blocks = 0;
+  for (std::size_t block = 0; block < mask.words && blocks < most_blocks; block += block_words) {
+    if (count_both(mask.bits + block, mask.bits + block, block_words) == 0) continue;
+    ++blocks;
+    std::array<std::array<Word, block_words>, digits> counters;
+    for (std::size_t lane = 0; lane < block_words; lane += hn::Lanes(lanes)) {
+      auto ones = hn::Zero(lanes), twos = ones, fours = ones, eights = ones, many = ones;
+      const auto add = [](auto& digit, auto carry) HWY_ATTR {
+        digit = hn::Xor(digit, carry);
+        return hn::AndNot(digit, carry);
+      };
+      for (const Candidate& candidate : candidates) {
+        const auto excluded = hn::Not(load(candidate.bitmap + mask.offset + block + lane));
+        many = hn::Or(many, add(eights, add(fours, add(twos, add(ones, excluded)))));
+      }
+      std::size_t digit = 0;
+      for (const auto& bits : {many, eights, fours, twos, ones}) {
+        hn::StoreU(bits, lanes, counters[digit++].data() + lane);
+      }
+    }
+    for (std::size_t lane = 0; lane < block_words; ++lane) {
+      Word rows = mask.bits[block + lane];
+      if (rows == 0) continue;
+      std::size_t excluders = 0;
+      for (const auto& digit : counters) {
+        const Word lower = rows & ~digit[lane];
+        excluders = 2 * excluders + static_cast<std::size_t>(lower == 0);
+        rows = lower == 0 ? rows : lower;
+      }
+      if (excluders < fewest) {
+        fewest = excluders;
+        best_row = (mask.offset + block + lane) * word_bits + std::countr_zero(rows);
+      }
+    }
+  }
+  return best_row;
+}
+
+}  // namespace
+}  // namespace roughcut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace roughcut {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): Highway names these tables.
+HWY_EXPORT(count_both);
+HWY_EXPORT(count_within);
+HWY_EXPORT(count_candidates);
+HWY_EXPORT(intersect);
+HWY_EXPORT(pack);
+HWY_EXPORT(find_rows);
+HWY_EXPORT(least_excluded_row);
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+Count count_both(const Word* a, const Word* b, std::size_t words) {
+  return HWY_DYNAMIC_DISPATCH(count_both)(a, b, words);
+}
+
+Count count_within(const Mask& mask, const Word* bitmap) {
+  return HWY_DYNAMIC_DISPATCH(count_within)(mask, bitmap);
+}
+
+std::size_t count_candidates(std::span<const Candidate> candidates, const Mask& positives,
+                             const Mask& negatives, Count min_positives, Candidate* kept) {
+  return HWY_DYNAMIC_DISPATCH(count_candidates)(candidates, positives, negatives, min_positives,
+                                                kept);
+}
+
+void intersect(const Mask& mask, const Word* bitmap, Word* out) {
+  HWY_DYNAMIC_DISPATCH(intersect)(mask, bitmap, out);
+}
+
+void pack(std::span<const PackStep> steps, const Word* bitmap, Word* out) {
+  HWY_DYNAMIC_DISPATCH(pack)(steps, bitmap, out);
+}
+
+std::size_t find_rows(std::span<const Word* const> required, const Word* excluded, std::size_t from,
+                      std::size_t to, Word& rows) {
+  return HWY_DYNAMIC_DISPATCH(find_rows)(required, excluded, from, to, rows);
+}
+
+std::size_t least_excluded_row(const Mask& mask, std::span<const Candidate> candidates) {
+  return HWY_DYNAMIC_DISPATCH(least_excluded_row)(mask, candidates);
+}
+
+}  // namespace roughcut
+#endif

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "roughcut/search/item_index.hpp"
+
+namespace roughcut {
+
+/// Scratch space with an entry for each item, all zero between uses.
+struct ItemScratch {
+  std::vector<Count> counts;
+  std::vector<std::uint32_t> places;
+  std::vector<Item> touched;
+};
+
+/// The rows that a set of items matches, as a list. Counting reads those rows' items, so the work
+/// follows the items present and not the number of candidates.
+class SparseRows {
+ public:
+  /// All the rows of the index, with those of `decision` as the positives.
+  void start(Code decision);
+  /// The rows of `parent` that match its candidate number `rank`, which is `item`.
+  void narrow(const ItemIndex& index, const SparseRows& parent, std::size_t rank, Item item);
+
+  /// Counts the parent's candidates before `rank`, and lists those with enough positives.
+  void count(const ItemIndex& index, const SparseRows& parent, std::size_t rank,
+             Count min_positives, ItemScratch& scratch, std::vector<Candidate>& kept) const;
+  /// Whether the search below would be faster on bitmaps.
+  [[nodiscard]] bool suits_bitmaps(std::span<const Candidate> candidates) const;
+  /// Fixes the candidates and their order, ready for `narrow`.
+  void distribute(const ItemIndex& index, std::span<const Candidate> candidates,
+                  ItemScratch& scratch);
+
+  [[nodiscard]] std::span<const Slot> positives() const {
+    return std::span(slots_).first(positive_slots_);
+  }
+  [[nodiscard]] std::span<const Slot> negatives() const {
+    return std::span(slots_).subspan(positive_slots_);
+  }
+
+ private:
+  Code decision_ = 0;
+  bool all_rows_ = false;    ///< Then there is no list, and the index has each candidate's rows.
+  std::vector<Slot> slots_;  ///< The positives first.
+  std::size_t positive_slots_ = 0;
+
+  std::vector<std::pair<Item, std::uint32_t>> ranks_;  ///< Sorted by item.
+  std::vector<std::size_t> candidate_starts_;
+  std::vector<Slot> candidate_slots_;
+};
+
+}  // namespace roughcut

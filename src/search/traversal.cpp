@@ -1,0 +1,151 @@
+#include "roughcut/search/traversal.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "roughcut/search/general_rules.hpp"
+#include "roughcut/search/work_queue.hpp"
+
+namespace roughcut {
+
+/// A branch whose children other threads may visit, with the bitmaps that it refers to.
+struct SharedBranch {
+  Branch branch;
+  std::vector<std::shared_ptr<const void>> storage;
+};
+
+namespace {
+
+constexpr std::size_t rules_per_batch = 2048;
+constexpr std::size_t work_between_checks = std::size_t{1} << 18;
+
+// One thread's depth-first search.
+class Explorer {
+ public:
+  Explorer(const SearchSpace& space, WorkQueue& queue, Job& job)
+      : space_(space), queue_(queue), job_(job) {}
+
+  void explore(WorkQueue::Task task) {
+    task_ = std::move(task);
+    if (task_.parent == nullptr) {
+      level(0).branch.start(space_, task_.path.back(), scratch_, found_);
+    } else {
+      level(0).branch.descend(space_, task_.parent->branch, task_.path.back(), scratch_, found_);
+    }
+    show_progress();
+    enter(0);
+    // Sharing a root at once keeps all the threads near the front of the output.
+    if (task_.parent == nullptr) share(1);
+
+    for (std::size_t depth = 1; depth > 0 && !queue_.stopped();) {
+      Level& current = *levels_[depth - 1];
+      if (current.next_child == current.end_child) {
+        --depth;
+        continue;
+      }
+      level(depth).branch.descend(space_, current.branch, current.next_child++, scratch_, found_);
+      enter(depth++);
+      if (queue_.hungry()) share(depth);
+    }
+    queue_.submit(task_.path, found_, true);
+  }
+
+ private:
+  struct Level {
+    Branch branch;
+    std::size_t next_child = 0;
+    std::size_t end_child = 0;
+  };
+
+  Level& level(std::size_t depth) {
+    if (depth == levels_.size()) levels_.push_back(std::make_unique<Level>());
+    return *levels_[depth];
+  }
+
+  void enter(std::size_t depth) {
+    Level& entered = *levels_[depth];
+    entered.next_child = entered.branch.first_child();
+    entered.end_child = entered.branch.end_child();
+    work_ += entered.branch.work();
+    const bool check_due = work_ >= work_between_checks;
+    if (check_due) {
+      work_ = 0;
+      job_.check();
+    }
+    // Even a few rules may raise the threshold, so they are not held back for long.
+    if (found_.size() >= (check_due ? 1 : rules_per_batch)) queue_.submit(task_.path, found_, false);
+  }
+
+  // Gives away the unvisited children of the shallowest level that has any.
+  void share(std::size_t depth) {
+    WorkQueue::Path path = task_.path;
+    std::vector<std::shared_ptr<const void>> storage{task_.parent};
+    for (std::size_t at = 0; at < depth; ++at) {
+      Level& giver = *levels_[at];
+      if (giver.next_child < giver.end_child) {
+        path.push_back(giver.next_child);
+        queue_.offer({std::move(path), std::exchange(giver.end_child, giver.next_child),
+                      std::make_shared<SharedBranch>(giver.branch, std::move(storage))});
+        return;
+      }
+      path.push_back(giver.next_child - 1);
+      storage.push_back(giver.branch.storage());
+    }
+  }
+
+  // A root's later children have more candidates, and so more work.
+  void show_progress() {
+    if (task_.path.size() != 2) return;
+    const double share = static_cast<double>(task_.path[1]) / static_cast<double>(task_.end);
+    job_.advance((task_.path[0] + share * share) / space_.index.conclusions());
+  }
+
+  const SearchSpace& space_;
+  WorkQueue& queue_;
+  Job& job_;
+  WorkQueue::Task task_;
+  std::vector<std::unique_ptr<Level>> levels_;
+  ItemScratch scratch_;
+  RuleList found_;
+  std::size_t work_ = 0;
+};
+
+void explore_all(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+  if (space.index.conclusions() == 0) return;
+  WorkQueue queue(sink, in_order);
+  queue.offer({{0}, space.index.conclusions(), nullptr});
+  job.parallel_for(job.threads(), [&](std::size_t, std::size_t) {
+    try {
+      Explorer explorer(space, queue, job);
+      while (auto task = queue.take()) explorer.explore(std::move(*task));
+    } catch (...) {
+      queue.stop();
+      throw;
+    }
+  });
+}
+
+}  // namespace
+
+void traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+  const Query& query = space.query;
+  const bool certain = query.min_confidence == Fraction{1, 1};
+  if (query.goal != Goal::rare && (query.goal != Goal::minimal || certain)) {
+    explore_all(space, in_order, job, sink);
+    return;
+  }
+
+  // Confidence is not monotone, so a branch cannot tell whether a rule is minimal. But in order,
+  // every more general rule has already come by.
+  GeneralRules known(space.index);
+  RuleList minimal;
+  explore_all(space, true, job, [&](const RuleList& batch) {
+    minimal.clear();
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      if (known.add_if_minimal(batch[at])) minimal.push_back(batch[at]);
+    }
+    return minimal.empty() || sink(minimal);
+  });
+}
+
+}  // namespace roughcut
