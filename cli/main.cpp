@@ -1,1 +1,57 @@
-int main() {}
+#include <csignal>
+#include <new>
+
+#include "command_line.hpp"
+#include "roughcut/job/errors.hpp"
+#include "terminal.hpp"
+
+namespace roughcut::cli {
+namespace {
+
+Status run(std::span<char*> words) {
+  Commands commands;
+  add_rule_commands(commands);
+  add_rough_commands(commands);
+  add_model_commands(commands);
+  add_privacy_commands(commands);
+  add_taxonomy_command(commands);
+  add_export_command(commands);
+
+  JobOptions options;
+  Command* const command = parse_command_line(words, commands, options);
+  if (command == nullptr) return Status::done;
+  Job job(options, tell);
+  const Watch watch(job);
+  return command->execute(job);
+}
+
+Status run_and_report(std::span<char*> words) {
+  try {
+    return run(words);
+  } catch (const Cancelled&) {
+    die_of_interrupt();
+  } catch (const UnsafeError& error) {
+    tell(error.what());
+    return Status::unsafe;
+  } catch (const LimitError& error) {
+    tell(error.what());
+    return Status::incomplete;
+  } catch (const std::bad_alloc&) {
+    tell(
+        "the machine ran out of memory, so the result is incomplete; ask for less, or use fewer "
+        "rows");
+    return Status::incomplete;
+  } catch (const std::exception& error) {
+    tell(error.what());
+    return Status::bad_input;
+  }
+}
+
+}  // namespace
+}  // namespace roughcut::cli
+
+int main(int count, char** words) {
+  // A file-size limit should fail the write, as a full disk does, and not kill the process.
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(roughcut::cli::run_and_report({words, static_cast<std::size_t>(count)}));
+}

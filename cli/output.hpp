@@ -8,11 +8,9 @@
 #include "roughcut/files/output_file.hpp"
 #include "roughcut/job/options.hpp"
 #include "roughcut/present/format.hpp"
+#include "terminal.hpp"
 
 namespace roughcut::cli {
-
-/// Writes to standard output.
-void print(std::string_view text);
 
 /// Declares --format alone, for commands whose -o is a model or a release.
 void declare_format(Options& options, Format& format);

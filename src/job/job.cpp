@@ -78,6 +78,8 @@ struct Job::State {
   std::mutex mutex;
   std::string stage = "working";
   std::string advice;
+  std::mutex
+      notice_mutex;  // Apart from `mutex`, so that a listener may wait for a progress display.
   Listener on_notice;
   std::once_flag helpers_started;
   std::optional<tf::Executor> helpers;
@@ -200,7 +202,7 @@ Progress Job::progress() const {
 }
 
 void Job::notice(std::string_view text) {
-  const std::scoped_lock lock(state_->mutex);
+  const std::scoped_lock lock(state_->notice_mutex);
   if (state_->on_notice) state_->on_notice(text);
 }
 

@@ -103,7 +103,8 @@ class Cover {
     const auto mark = [&](const auto& classes, std::size_t row) {
       for (const auto items : classes) {
         for (const Item item : items) {
-          if (!bitmaps_[item].empty()) bitmaps_[item][row / word_bits] |= Word{1} << (row % word_bits);
+          if (!bitmaps_[item].empty())
+            bitmaps_[item][row / word_bits] |= Word{1} << (row % word_bits);
         }
         ++row;
       }

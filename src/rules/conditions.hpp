@@ -12,9 +12,9 @@ namespace roughcut {
 /// What an item of the search stands for.
 struct Condition {
   enum class Form {
-    value,    ///< A value or a taxonomy node.
-    missing,  ///< The cell is missing.
-    exactly,  ///< The cell holds an inner node's own label.
+    value,     ///< A value or a taxonomy node.
+    missing,   ///< The cell is missing.
+    exactly,   ///< The cell holds an inner node's own label.
     interval,  ///< The number is within `interval`.
   };
 

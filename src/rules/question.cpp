@@ -2,11 +2,14 @@
 
 namespace roughcut {
 
-void QuestionOptions::declare(Options& options) {
+void QuestionOptions::declare_target(Options& options) {
   options.repeated({"target", "COL[=VALUE]",
                     "What rules conclude: each value of a column, one value or taxonomy node, or "
                     "a basket item. Repeated, the values count as one set"},
                    target);
+}
+
+void QuestionOptions::declare_reading(Options& options) {
   cuts.declare(options);
   table.declare(options);
 }

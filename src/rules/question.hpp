@@ -13,7 +13,9 @@ struct QuestionOptions {
   TableOptions table;
   CutOptions cuts;
 
-  void declare(Options& options);
+  /// In two parts, so that a job's own options can stand between them in its help.
+  void declare_target(Options& options);
+  void declare_reading(Options& options);
 };
 
 /// A table, and what is asked about it.

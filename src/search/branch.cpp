@@ -134,9 +134,9 @@ void Branch::report(const SearchSpace& /*space*/, const Candidate& candidate, Ru
     sorted_items_.assign(set_.items().begin(), set_.items().end());
     std::ranges::sort(sorted_items_);
   }
-  found.push_back_with({sorted_items_, conclusion_, candidate.positives,
-                        candidate.positives + candidate.negatives},
-                       candidate.item);
+  found.push_back_with(
+      {sorted_items_, conclusion_, candidate.positives, candidate.positives + candidate.negatives},
+      candidate.item);
 }
 
 // Reports the set with this candidate if it is a rule, and tells whether a larger set can be one.
@@ -159,8 +159,8 @@ bool Branch::judge(const SearchSpace& space, const Candidate& candidate, RuleLis
   }
 
   const bool is_last = query.goal == Goal::defaults ? candidate.negatives == 0 : is_rule;
-  const auto witness = query.goal == Goal::defaults && is_last ? Witnesses::Kind::negative
-                                                               : needed_witness(query);
+  const auto witness =
+      query.goal == Goal::defaults && is_last ? Witnesses::Kind::negative : needed_witness(query);
   if (!(witness == Witnesses::Kind::negative ? excludes_negative : excludes_row)) return false;
   if (!is_rule && !eager) return !is_last;
   if (!set_.all_needed_with(candidate.item, witness)) return false;

@@ -1,9 +1,9 @@
 #include "roughcut/search/dense_rows.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <bit>
 #include <cstdlib>
+#include <utility>
 
 namespace roughcut {
 namespace {
@@ -45,8 +45,8 @@ void DenseRows::start(const ItemIndex& index, Code decision) {
 
 void DenseRows::narrow(const DenseRows& parent, const Word* bitmap) {
   shifts_ = parent.shifts_;
-  for (auto [side, from] : {std::pair(&positives_, parent.positives()),
-                            std::pair(&negatives_, parent.negatives())}) {
+  for (auto [side, from] :
+       {std::pair(&positives_, parent.positives()), std::pair(&negatives_, parent.negatives())}) {
     intersect(from, bitmap, side->reset(from.offset, from.words));
   }
 }
@@ -56,7 +56,8 @@ Word* DenseRows::adopt_layout(std::size_t positive_words, std::size_t bitmaps) {
   const std::size_t words = new_occupied_.size();
   new_occupied_.resize(words + block_words);
   const auto take = [&](Side& side, std::size_t offset, std::size_t size) {
-    std::fill_n(std::copy_n(&new_occupied_[offset], size, side.reset(offset, size)), block_words, 0);
+    std::fill_n(std::copy_n(&new_occupied_[offset], size, side.reset(offset, size)), block_words,
+                0);
   };
   take(positives_, 0, positive_words);
   take(negatives_, positive_words, words - positive_words);

@@ -1,10 +1,10 @@
 #include "roughcut/search/item_index.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <bit>
 #include <boost/container/small_vector.hpp>
 #include <numeric>
+#include <utility>
 
 #include "roughcut/job/errors.hpp"
 

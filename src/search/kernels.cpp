@@ -88,7 +88,8 @@ std::size_t count_candidates(std::span<const Candidate> candidates, const Mask& 
     return static_cast<std::size_t>(end - kept);
   });
   with_counter(negatives, [=](auto count) HWY_ATTR {
-    for (Candidate& candidate : std::span(kept, size)) candidate.negatives = count(candidate.bitmap);
+    for (Candidate& candidate : std::span(kept, size))
+      candidate.negatives = count(candidate.bitmap);
   });
   return size;
 }

@@ -8,8 +8,6 @@
 namespace roughcut {
 namespace {
 
-using RuleOrder = std::function<bool(const RuleView&, const RuleView&)>;
-
 ItemIndex index_for(const ItemRows& rows, const Query& query, Job& job) {
   return {rows, query.min_count, query.goal == Goal::rare, job};
 }

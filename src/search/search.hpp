@@ -20,6 +20,8 @@ using RuleSink = std::function<bool(const RuleList&)>;
 /// Finds the rules for each conclusion in turn, the empty rule included.
 void search(const ItemRows& rows, const Query& query, Job& job, const RuleSink& sink);
 
+using RuleOrder = std::function<bool(const RuleView&, const RuleView&)>;
+
 struct RuleTotals {
   Count rules = 0;
   /// Sums over the rules, to compare one search with another. They wrap round.
@@ -33,11 +35,10 @@ RuleTotals count_rules(const ItemRows& rows, const Query& query, Job& job);
 /// The `most` rules with the largest count. Ties go by confidence, then length, then `before`, or
 /// the items if that is empty. Only rules that `accept` passes, if it is given, are considered.
 RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, Job& job,
-                    const std::function<bool(const RuleView&, const RuleView&)>& before = {},
+                    const RuleOrder& before = {},
                     const std::function<bool(const RuleView&)>& accept = {});
 
 /// The first `most` of these rules, in the order that `search_top` gives.
-RuleList best_rules(const RuleList& rules, std::size_t most,
-                    const std::function<bool(const RuleView&, const RuleView&)>& before = {});
+RuleList best_rules(const RuleList& rules, std::size_t most, const RuleOrder& before = {});
 
 }  // namespace roughcut

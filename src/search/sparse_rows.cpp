@@ -1,8 +1,8 @@
 #include "roughcut/search/sparse_rows.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 namespace roughcut {
 namespace {

@@ -73,7 +73,8 @@ class Explorer {
       job_.check();
     }
     // Even a few rules may raise the threshold, so they are not held back for long.
-    if (found_.size() >= (check_due ? 1 : rules_per_batch)) queue_.submit(task_.path, found_, false);
+    if (found_.size() >= (check_due ? 1 : rules_per_batch))
+      queue_.submit(task_.path, found_, false);
   }
 
   // Gives away the unvisited children of the shallowest level that has any.

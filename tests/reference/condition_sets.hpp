@@ -91,9 +91,10 @@ inline std::set<ItemRule> rules_by_enumeration(const ItemRows& rows, const Query
       return &other != &rule && get<0>(other) == get<0>(rule) &&
              generalizes(rows, get<1>(other), get<1>(rule));
     };
-    const bool wanted = query.goal == Goal::all ||
-                        (query.goal == Goal::defaults ? is_default(rows, rule)
-                                                      : std::ranges::none_of(reaching, more_general));
+    const bool wanted =
+        query.goal == Goal::all ||
+        (query.goal == Goal::defaults ? is_default(rows, rule)
+                                      : std::ranges::none_of(reaching, more_general));
     if (wanted) rules.insert(rule);
   }
   return rules;

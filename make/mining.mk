@@ -1,0 +1,11 @@
+.PHONY: bench-mining
+bench: bench-mining
+
+bench-mining: build/build.ninja .env-bench/pyfim ## The search, beside Borgelt's FP-growth
+	@cmake --build build --target bench_mining
+	.env-bench/bin/python bench/mining.py
+
+# conda-forge's newer pyfim rejects its own default arguments.
+.env-bench/pyfim: .env-bench/installed
+	PATH="$(CURDIR)/.env-bench/bin:$$PATH" python -m pip install --quiet pyfim==6.28
+	@touch $@

@@ -1,0 +1,174 @@
+#include "roughcut/rules/mining.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/classes.hpp"
+#include "roughcut/table/names.hpp"
+
+namespace roughcut {
+namespace {
+
+using RuleTest = std::function<bool(const RuleView&)>;
+using ItemMarks = std::vector<bool>;
+
+// Passes the rules that have an item from each of the sets.
+RuleTest uses_each(std::vector<ItemMarks> sets) {
+  if (sets.empty()) return {};
+  return [sets = std::move(sets)](const RuleView& rule) {
+    return std::ranges::all_of(sets, [&](const ItemMarks& set) {
+      return std::ranges::any_of(rule.items, [&](Item item) { return set[item]; });
+    });
+  };
+}
+
+std::size_t condition_column(const Question& question, const std::string& name,
+                             std::string_view option) {
+  const std::size_t column = question.table.column_index(name, option);
+  if (std::ranges::count(question.target.columns, column) > 0) {
+    throw InputError(fmt::format("{} names {}, which holds the target and gives no conditions",
+                                 option, in_quotes(name)));
+  }
+  return column;
+}
+
+Question table_question(const Dataset& data, const MiningOptions& options, Job& job) {
+  Question question = prepare_question(data, options.question, job);
+  for (const std::string& name : options.must_not_use) {
+    std::erase(question.columns, condition_column(question, name, "--must-not-use"));
+  }
+  // A column that is all one interval would only add a condition that says nothing.
+  for (const ColumnCuts& cuts : question.cuts) {
+    if (question.table.columns[cuts.index].values == 1) std::erase(question.columns, cuts.index);
+  }
+  return question;
+}
+
+RuleTest uses_columns(const Question& question, const Itemized& data,
+                      const std::vector<std::string>& names) {
+  std::vector<ItemMarks> sets;
+  for (const std::string& name : names) {
+    const std::size_t column = condition_column(question, name, "--must-use");
+    ItemMarks& set = sets.emplace_back();
+    for (const Condition& condition : data.vocabulary.conditions) {
+      set.push_back(condition.column == column);
+    }
+  }
+  return uses_each(std::move(sets));
+}
+
+// The basket item or node of that name, and all under it.
+ItemMarks items_under(const Itemized& data, const std::string& name, std::string_view option) {
+  Strings labels;
+  for (const Condition& condition : data.vocabulary.conditions) labels.push_back(condition.label);
+  const auto named = find_name(name, labels);
+  if (!named) {
+    throw InputError(fmt::format("{} names {}, which is in no basket; {}", option, in_quotes(name),
+                                 suggestion(name, labels)));
+  }
+  ItemMarks marks(labels.size());
+  for (Item item = *named; item < labels.size(); ++item) {
+    const Item parent = data.rows.parents[item];
+    marks[item] = item == *named || (parent != no_item && marks[parent]);
+  }
+  return marks;
+}
+
+void set_aside(ItemRows& rows, const ItemMarks& items) {
+  std::size_t kept = 0;
+  std::size_t at = 0;
+  for (std::size_t& end : rows.starts) {
+    for (; at < end; ++at) {
+      if (!items[rows.items[at]]) rows.items[kept++] = rows.items[at];
+    }
+    end = kept;
+  }
+  rows.items.resize(kept);
+}
+
+Itemized basket_items(const Dataset& data, const RulesOptions& options, Job& job) {
+  const QuestionOptions& question = options.mining.question;
+  const Baskets baskets = read_baskets(data.sheet, options.baskets, question.table, job);
+  const auto taxonomy = given_taxonomy(data, baskets);
+  Itemized items = itemize(baskets, taxonomy, find_target(question.target, baskets, taxonomy));
+  for (const std::string& name : options.mining.must_not_use) {
+    set_aside(items.rows, items_under(items, name, "--must-not-use"));
+  }
+  return items;
+}
+
+// A default rule belongs to a projection if its rows are pure, or are just one class there.
+RuleTest ends_at_projection(const ItemRows& rows, Job& job) {
+  std::vector<std::vector<Code>> columns(rows[0].size(), std::vector<Code>(rows.size()));
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t at = 0; at < columns.size(); ++at) columns[at][row] = rows[row][at];
+  }
+  Classes classes =
+      classes_of(std::vector<std::span<const Code>>(columns.begin(), columns.end()), rows.size());
+  std::vector<Count> sizes(classes.size());
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    sizes[classes.of_row[row]] += rows.weights[row];
+
+  return [classes = std::move(classes), sizes = std::move(sizes),
+          index = std::make_shared<ItemIndex>(rows, 1, true, job)](const RuleView& rule) {
+    if (rule.count == rule.covered) return true;
+    Word bits = 0;
+    const std::size_t word = index->find(rule.items, no_item, {0, index->words()}, bits);
+    const Row first = index->row(word * word_bits + std::countr_zero(bits));
+    return sizes[classes.of_row[first]] == rule.covered;
+  };
+}
+
+}  // namespace
+
+MinedRules mine_rules(const Dataset& data, const RulesOptions& options, Job& job,
+                      const RuleStream& stream) {
+  ListingPlan plan{data.sheet.source, options.all ? Goal::all : Goal::minimal};
+  Itemized items;
+  if (holds_baskets(data.sheet, options.baskets)) {
+    items = basket_items(data, options, job);
+    std::vector<ItemMarks> sets;
+    for (const std::string& name : options.mining.must_use) {
+      sets.push_back(items_under(items, name, "--must-use"));
+    }
+    plan.accept = uses_each(std::move(sets));
+  } else {
+    const Question question = table_question(data, options.mining, job);
+    items = itemize(question);
+    plan.accept = uses_columns(question, items, options.mining.must_use);
+  }
+  return list_rules(items, plan, options.mining, job, stream);
+}
+
+MinedRules mine_defaults(const Dataset& data, const DefaultsOptions& options, Job& job,
+                         const RuleStream& stream) {
+  if (data.sheet.basket_lines) {
+    throw InputError("default rules need a table with columns; for baskets, use `rules`");
+  }
+  const Question question = table_question(data, options.mining, job);
+  ListingPlan plan{.source = data.sheet.source, .goal = Goal::defaults};
+  const Itemized items = itemize(question);
+  plan.accept = uses_columns(question, items, options.mining.must_use);
+  if (options.blocks) plan.blocks_from = &items;
+  if (!options.projection) return list_rules(items, plan, options.mining, job, stream);
+
+  // Blocks come from the columns that were cut away too, so the items stay those of all columns.
+  std::vector<bool> projected(question.table.columns.size());
+  for (const std::string& name : *options.projection) {
+    projected[condition_column(question, name, "--projection")] = true;
+  }
+  ItemMarks cut_away;
+  for (const Condition& condition : items.vocabulary.conditions) {
+    cut_away.push_back(!projected[condition.column]);
+  }
+  Itemized projection = items;
+  set_aside(projection.rows, cut_away);
+  plan.accept = [uses = plan.accept, ends = ends_at_projection(projection.rows, job)](
+                    const RuleView& rule) { return (!uses || uses(rule)) && ends(rule); };
+  return list_rules(projection, plan, options.mining, job, stream);
+}
+
+}  // namespace roughcut

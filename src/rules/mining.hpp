@@ -1,0 +1,16 @@
+#pragma once
+
+#include "roughcut/rules/listing.hpp"
+
+namespace roughcut {
+
+/// The `rules` job: the minimal rules of a table or of baskets, or all their rules. Without
+/// `stream`, the result holds every rule, however many.
+MinedRules mine_rules(const Dataset& data, const RulesOptions& options, Job& job,
+                      const RuleStream& stream = {});
+
+/// The `defaults` job: a table's default rules (Mollestad and Skowron, 1996).
+MinedRules mine_defaults(const Dataset& data, const DefaultsOptions& options, Job& job,
+                         const RuleStream& stream = {});
+
+}  // namespace roughcut
