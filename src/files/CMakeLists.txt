@@ -1,1 +1,2 @@
-roughcut_layer(files USES taxonomy)
+find_library(ICONV_LIBRARY iconv REQUIRED)
+roughcut_layer(files USES taxonomy LINKS ${ICONV_LIBRARY})

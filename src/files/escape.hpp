@@ -11,6 +11,11 @@ std::string for_terminal(std::string_view text);
 /// Appends a cell of a delimited file, in quotes if it needs them.
 void append_csv_cell(std::string& line, std::string_view text, char delimiter = ',');
 
+void append_quoted_csv_cell(std::string& line, std::string_view text);
+
+/// Whether a spreadsheet that opens a delimited file would run this cell.
+bool looks_like_formula(std::string_view text);
+
 /// As `append_csv_cell`, with a `'` in front of text that a spreadsheet would run as a formula.
 void append_inert_csv_cell(std::string& line, std::string_view text, char delimiter = ',');
 

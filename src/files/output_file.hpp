@@ -7,7 +7,8 @@
 
 namespace roughcut {
 
-/// A file that appears whole, on `commit`, or not at all.
+/// A file that appears whole, on `commit`, or not at all. Until then it has no name, so not even a
+/// kill leaves anything behind. A pipe, a device or `-` gets its bytes on `commit` too.
 class OutputFile {
  public:
   /// Throws InputError if `path` cannot be written, or is one of `inputs`.

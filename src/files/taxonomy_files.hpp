@@ -17,6 +17,9 @@ struct TaxonomyFiles {
   [[nodiscard]] std::vector<std::filesystem::path> paths() const;
 };
 
+/// The lines of one taxonomy file's text.
+Hierarchy parse_hierarchy(std::string_view text, std::string source);
+
 Hierarchies read_hierarchies(const TaxonomyFiles& files, const std::string& encoding);
 
 }  // namespace roughcut

@@ -1,3 +1,8 @@
 find_package(Arrow REQUIRED)
 find_package(Parquet REQUIRED)
-roughcut_layer(io USES files LINKS Arrow::arrow_shared Parquet::parquet_shared)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
+roughcut_layer(io USES files
+  LINKS Arrow::arrow_shared Parquet::parquet_shared pugixml::pugixml simdjson::simdjson
+        ${ZIP_LIBRARY})

@@ -122,4 +122,18 @@ Sheet make_basket_lines(SheetColumn items, std::vector<Code> baskets) {
   return sheet;
 }
 
+std::vector<Row> basket_starts(const Sheet& sheet) {
+  const SheetColumn& ids = sheet.columns[0];
+  const auto same = [&](Code a, Code b) {
+    return a == b || (ids.stored_as == Kind::number ? ids.numbers[a] == ids.numbers[b]
+                                                    : ids.texts[a] == ids.texts[b]);
+  };
+  std::vector<Row> starts;
+  for (Row row = 0; row < sheet.rows(); ++row) {
+    if (row == 0 || !same(ids.codes[row - 1], ids.codes[row])) starts.push_back(row);
+  }
+  starts.push_back(static_cast<Row>(sheet.rows()));
+  return starts;
+}
+
 }  // namespace roughcut

@@ -42,4 +42,7 @@ Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const Tab
 /// start at 0 and leave none out.
 Sheet make_basket_lines(SheetColumn items, std::vector<Code> baskets);
 
+/// For a sheet with `basket_lines`: the row at which each basket starts, and the end.
+std::vector<Row> basket_starts(const Sheet& sheet);
+
 }  // namespace roughcut

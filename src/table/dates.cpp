@@ -183,4 +183,10 @@ std::string format_date(double seconds) {
   return text;
 }
 
+std::string format_time(double seconds) {
+  const std::string date = format_date(seconds);
+  const std::size_t mark = date.find('T');
+  return mark == std::string::npos ? "00:00:00" : date.substr(mark + 1);
+}
+
 }  // namespace roughcut

@@ -20,4 +20,7 @@ std::optional<double> parse_date(std::string_view text, DateOrder order = DateOr
 /// `2024-03-01`, or `2024-03-01T14:30:00` if it is not midnight.
 std::string format_date(double seconds);
 
+/// The time of day alone: `14:30:00`.
+std::string format_time(double seconds);
+
 }  // namespace roughcut

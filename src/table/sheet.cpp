@@ -7,6 +7,8 @@
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/dictionary.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
 
@@ -15,6 +17,11 @@ namespace roughcut {
 std::string SheetColumn::text(Code code) const {
   if (stored_as != Kind::number) return std::string(texts[code]);
   return std::isnan(numbers[code]) ? std::string() : format_number(numbers[code]);
+}
+
+Code SheetColumn::add_empty_entry() {
+  stored_as == Kind::number ? numbers.push_back(std::nan("")) : texts.push_back({});
+  return static_cast<Code>(dictionary_size() - 1);
 }
 
 void RowPlaces::mark(Row row, std::size_t line) {
@@ -53,6 +60,44 @@ Sheet make_sheet(const std::vector<std::string>& header,
   for (std::size_t index = 0; index < header.size(); ++index)
     sheet.columns.push_back(std::move(builders[index]).finish(header[index]));
   return sheet;
+}
+
+void settle_names(Sheet& sheet) {
+  Dictionary names;
+  std::vector<SheetColumn> kept;
+  std::vector<std::size_t> positions;
+  for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
+    SheetColumn& column = sheet.columns[index];
+    column.name = std::string(trimmed(column.name));
+    if (column.name.empty()) {
+      const auto is_empty = [&](Code code) { return trimmed(column.text(code)).empty(); };
+      if (std::ranges::all_of(column.codes, is_empty)) continue;
+      column.name = fmt::format("column {}", index + 1);
+    }
+    if (const Code first = names.code_of(column.name); first < kept.size()) {
+      throw InputError(fmt::format("{}: the name {} is repeated, in columns {} and {}; rename one",
+                                   sheet.source, in_quotes(column.name), positions[first],
+                                   index + 1));
+    }
+    kept.push_back(std::move(column));
+    positions.push_back(index + 1);
+  }
+  sheet.columns = std::move(kept);
+}
+
+void check_shape(std::string_view place, std::size_t columns, std::size_t rows) {
+  if (columns > limits::columns) {
+    throw InputError(
+        fmt::format("{}: more columns than the limit of {}; for sets of items, use "
+                    "--baskets",
+                    place, limits::columns));
+  }
+  if (rows > limits::rows) {
+    throw InputError(
+        fmt::format("{}: more rows than the limit of {}; count equal rows in a "
+                    "--weight column",
+                    place, limits::rows));
+  }
 }
 
 Sheet take_rows(const Sheet& sheet, std::span<const Row> rows) {

@@ -33,6 +33,8 @@ struct SheetColumn {
     return stored_as == Kind::number ? numbers.size() : texts.size();
   }
   [[nodiscard]] std::string text(Code code) const;
+  /// Adds an empty cell to the dictionary, and returns its code.
+  Code add_empty_entry();
 };
 
 /// How a delimited file was written, so that a release can be written the same way.
@@ -40,8 +42,9 @@ struct Dialect {
   char delimiter = ',';
   std::string line_end = "\n";
   bool byte_order_mark = false;
-  bool sep_line = false;  ///< It began with Excel's `sep=;`.
-  std::string encoding;   ///< Empty for UTF-8.
+  bool sep_line = false;   ///< It began with Excel's `sep=;`.
+  bool named_tsv = false;  ///< Its name asked for the tabs, so another name need not keep them.
+  std::string encoding;    ///< Empty for UTF-8.
 };
 
 /// Where the rows of a sheet stood in its file.
@@ -84,6 +87,13 @@ struct Sheet {
 /// A sheet of text cells, from its header and rows.
 Sheet make_sheet(const std::vector<std::string>& header,
                  const std::vector<std::vector<std::string>>& rows);
+
+/// Finishes a sheet that was read: trims the columns' names, drops the columns that have neither a
+/// name nor a cell, and calls other nameless ones `column 3`. Throws InputError if a name repeats.
+void settle_names(Sheet& sheet);
+
+/// Throws InputError if a table at `place` has more columns, or rows, than can be read.
+void check_shape(std::string_view place, std::size_t columns, std::size_t rows = 0);
 
 /// Those rows, in that order. `place` still names their lines in the source.
 Sheet take_rows(const Sheet& sheet, std::span<const Row> rows);

@@ -1,0 +1,74 @@
+#include <cmath>
+#include <set>
+
+#include "roughcut/files/arff.hpp"
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/typed_cells.hpp"
+
+namespace roughcut {
+namespace {
+
+void append_value(std::string& out, std::string_view text) {
+  if (!text.empty() && text.find_first_of(" ,'\"\\%{}\t\r\n") == std::string_view::npos) {
+    out += text;
+    return;
+  }
+  out += '\'';
+  for (const char byte : text) {
+    constexpr std::string_view special = "'\\\t\r\n";
+    const std::size_t index = special.find(byte);
+    if (index != std::string_view::npos) out += '\\';
+    out += index == std::string_view::npos ? byte : "'\\trn"[index];
+  }
+  out += '\'';
+}
+
+void append_labels(std::string& out, const SheetColumn& column) {
+  std::vector<bool> used(column.texts.size());
+  for (const Code code : column.codes) used[code] = true;
+  std::set<std::string_view> labels;
+  for (Code code = 0; code < used.size(); ++code) {
+    const std::string_view label = column.texts[code];
+    if (used[code] && !label.empty() && label != "?") labels.insert(label);
+  }
+  if (labels.empty()) {
+    out += "string";
+    return;
+  }
+  char before = '{';
+  for (const std::string_view label : labels) {
+    append_value(out += before, label);
+    before = ',';
+  }
+  out += '}';
+}
+
+}  // namespace
+
+void write_arff(const Sheet& sheet, const ByteSink& sink, Job& job) {
+  if (sheet.basket_lines)
+    throw InputError(
+        "ARFF cannot hold a basket on each line; name the output .csv, .jsonl or .parquet");
+  std::vector<TypedCells> numbers;
+  std::string head = "@relation data\n\n";
+  for (const SheetColumn& column : sheet.columns) {
+    append_value(head += "@attribute ", column.name);
+    TypedCells& cells = numbers.emplace_back(typed_cells(column, sheet.dialect));
+    if (cells.type == CellType::whole || cells.type == CellType::real) {
+      head += " numeric";
+    } else {
+      cells = {};
+      append_labels(head += ' ', column);
+    }
+    head += '\n';
+  }
+  sink(head + "\n@data\n");
+  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+    const std::string text = sheet.columns[index].text(code);
+    const std::vector<double>& values = numbers[index].values;
+    append_value(out, text.empty() || (!values.empty() && std::isnan(values[code])) ? "?" : text);
+  });
+  rows.write({.separator = ",", .end = "\n"}, sink);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,69 @@
+#include "roughcut/files/delimited_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "roughcut/files/encoding.hpp"
+#include "roughcut/files/escape.hpp"
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/names.hpp"
+
+namespace roughcut {
+namespace {
+
+// Items separated by spaces are recognized as such only while they are all numbers.
+char basket_delimiter(const SheetColumn& items, char delimiter) {
+  const bool numbers =
+      items.texts.bytes().find_first_not_of("0123456789") == std::string_view::npos;
+  return delimiter == ' ' && !numbers ? ',' : delimiter;
+}
+
+// Where a reader finds the delimiter from this cell, any that it might take must be in quotes.
+void append_telling_cell(std::string& line, std::string_view text, char delimiter) {
+  if (text.find_first_of(",;\t|") != std::string_view::npos)
+    return append_quoted_csv_cell(line, text);
+  append_csv_cell(line, text, delimiter);
+}
+
+}  // namespace
+
+void write_delimited(const Sheet& sheet, const Dialect& dialect, const ByteSink& sink, Job& job) {
+  std::optional<Converter> converter;
+  if (!dialect.encoding.empty()) converter.emplace("UTF-8", dialect.encoding);
+  const auto encode = [&](std::string_view text) {
+    if (!converter) return sink(text);
+    std::string bytes;
+    converter->convert(text, bytes);
+    if (!text.empty()) {
+      throw InputError(fmt::format("{} cannot be written in {}; save the source as UTF-8",
+                                   in_quotes(text.substr(0, text.find_first_of(",;\r\n"))),
+                                   dialect.encoding));
+    }
+    sink(bytes);
+  };
+
+  const char delimiter = sheet.basket_lines ? basket_delimiter(sheet.columns[1], dialect.delimiter)
+                                            : dialect.delimiter;
+  std::string head(dialect.byte_order_mark ? byte_order_mark : "");
+  if (dialect.sep_line) head += fmt::format("sep={}{}", delimiter, dialect.line_end);
+  if (!sheet.basket_lines) {
+    for (const SheetColumn& column : sheet.columns) {
+      if (&column != sheet.columns.data()) head += delimiter;
+      append_telling_cell(head, column.name, delimiter);
+    }
+    head += dialect.line_end;
+  }
+  encode(head);
+
+  const auto append = sheet.basket_lines ? append_telling_cell : append_csv_cell;
+  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+    const SheetColumn& column = sheet.columns[index];
+    if (column.stored_as == Kind::number) return append(out, column.text(code), delimiter);
+    append(out, column.texts[code], delimiter);
+  });
+  // Without the quotes, a row of empty cells would be skipped as a blank line.
+  rows.write({.separator = {delimiter}, .end = dialect.line_end, .if_empty = "\"\""}, encode);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,102 @@
+#include "roughcut/files/escape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
+#include "roughcut/table/utf8.hpp"
+
+namespace roughcut {
+namespace {
+
+// C0 and C1 controls, line separators, and the marks that reorder text.
+bool steers_terminal(char32_t point) {
+  return point < 0x20 || (point >= 0x7F && point <= 0x9F) || (point >= 0x2028 && point <= 0x202E) ||
+         (point >= 0x2066 && point <= 0x2069);
+}
+
+void append_escape(std::string& out, char32_t point, bool json) {
+  if (point == '\n' || point == '\r' || point == '\t') {
+    out += point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t";
+  } else if (json || point > 0x7F) {
+    out += fmt::format("\\u{:04x}", std::uint32_t{point});
+  } else {
+    out += fmt::format("\\x{:02x}", std::uint32_t{point});
+  }
+}
+
+void append_escaped(std::string& out, std::string_view text, bool json) {
+  const auto is_plain = [json](char byte) {
+    return byte >= ' ' && byte <= '~' && !(json && (byte == '"' || byte == '\\'));
+  };
+  while (true) {
+    const auto plain = std::ranges::find_if_not(text, is_plain) - text.begin();
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return;
+    const Character next = first_character(text);
+    if (next.bytes == 0) {
+      out += json ? "\\ufffd" : fmt::format("\\x{:02x}", static_cast<std::uint8_t>(text[0]));
+    } else if (steers_terminal(next.code_point)) {
+      append_escape(out, next.code_point, json);
+    } else {
+      if (next.bytes == 1) out += '\\';
+      out += text.substr(0, next.bytes);
+    }
+    text.remove_prefix(std::max<std::size_t>(next.bytes, 1));
+  }
+}
+
+}  // namespace
+
+std::string for_terminal(std::string_view text) {
+  std::string shown;
+  append_escaped(shown, text, /*json=*/false);
+  return shown;
+}
+
+bool looks_like_formula(std::string_view text) {
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  text = trimmed(text);
+  return text.size() > 1 && std::string_view("=+-@").find(text[0]) != std::string_view::npos &&
+         !parse_written_number(text, '.') && !parse_written_number(text, ',');
+}
+
+void append_quoted_csv_cell(std::string& line, std::string_view text) {
+  line += '"';
+  for (const char byte : text) line.append(byte == '"' ? 2 : 1, byte);
+  line += '"';
+}
+
+void append_csv_cell(std::string& line, std::string_view text, char delimiter) {
+  const auto needs_quotes = [delimiter](char byte) {
+    return byte == delimiter || byte == '"' || byte == '\n' || byte == '\r';
+  };
+  if (std::ranges::any_of(text, needs_quotes)) return append_quoted_csv_cell(line, text);
+  line += text;
+}
+
+void append_inert_csv_cell(std::string& line, std::string_view text, char delimiter) {
+  // A spreadsheet may split at another delimiter than ours, and find a formula after it.
+  const auto is_break = [](char byte) { return byte == ';' || byte == '\t' || byte == ','; };
+  if (std::ranges::none_of(text, is_break) && !looks_like_formula(text))
+    return append_csv_cell(line, text, delimiter);
+  std::string inert;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool starts_cell = at == 0 || (is_break(text[at - 1]) && text[at - 1] != delimiter);
+    if (starts_cell && looks_like_formula(text.substr(at))) inert += '\'';
+    inert += text[at];
+  }
+  append_csv_cell(line, inert, delimiter);
+}
+
+void append_json_string(std::string& json, std::string_view text) {
+  json += '"';
+  append_escaped(json, text, /*json=*/true);
+  json += '"';
+}
+
+}  // namespace roughcut

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roughcut/files/records.hpp"
+#include "roughcut/table/sheet.hpp"
+
+/// Finds how a delimited file is laid out, from its first lines.
+namespace roughcut {
+
+struct TableLayout {
+  Dialect dialect;
+  std::vector<std::string> header;
+  std::size_t header_line = 0;
+  std::size_t title_rows = 0;  ///< Above the header, not counting blank ones.
+  RecordSplitter::Position body;
+};
+
+/// Each delimiter is tried, and the one wins that gives the most even rows from its header on.
+/// `delimiter` and `header_line` say what the user has settled.
+TableLayout table_layout(std::string_view text, std::string_view source,
+                         std::optional<char> delimiter, std::optional<std::size_t> header_line);
+
+/// The layout of a file whose lines differ in length: a taxonomy, or baskets.
+struct RaggedLayout {
+  Dialect dialect;
+  std::optional<char> rival;  ///< Another delimiter that splits many of the lines.
+  RecordSplitter::Position body;
+};
+
+RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter);
+
+/// `comma`, `tab`: as --delimiter takes it.
+std::string delimiter_name(char delimiter);
+/// Throws InputError if the text names no delimiter.
+char parse_delimiter(std::string_view text);
+
+}  // namespace roughcut

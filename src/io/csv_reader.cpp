@@ -1,0 +1,218 @@
+#include "roughcut/io/csv_reader.hpp"
+
+#include <arrow/csv/parser.h>
+#include <arrow/memory_pool.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "roughcut/table/dictionary.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/limits.hpp"
+
+namespace roughcut {
+namespace {
+
+struct Block {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::unique_ptr<arrow::csv::BlockParser> parsed;
+  Strings cells;  // If Arrow's result was not kept: row by row, as many as the header has.
+};
+
+// The number of lines, if each could be a row and Arrow reads it as RecordSplitter would.
+std::optional<std::size_t> plain_lines(std::string_view text, char delimiter) {
+  if (delimiter == ' ' || text.size() > limits::cell_bytes || !text.ends_with('\n')) return {};
+  if (text.find('"') != text.npos && memmem(text.data(), text.size(), " \"", 2) != nullptr)
+    return {};
+  std::size_t lines = 0;
+  for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1, ++lines) {
+    while (text[at] == delimiter) ++at;
+    if (static_cast<signed char>(text[at]) > ' ') continue;
+    const std::string_view rest = trimmed(text.substr(at, text.find('\n', at) - at));
+    if (rest.empty() || rest[0] == delimiter) return {};
+  }
+  for (std::size_t at = text.find('\r'); at != text.npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') return {};
+  }
+  return lines;
+}
+
+std::unique_ptr<arrow::csv::BlockParser> parse_block(std::string_view text, char delimiter) {
+  const auto lines = plain_lines(text, delimiter);
+  if (!lines) return nullptr;
+  arrow::csv::ParseOptions options;
+  options.delimiter = delimiter;
+  auto parser = std::make_unique<arrow::csv::BlockParser>(
+      arrow::system_memory_pool(), options, /*num_cols=*/-1, /*first_row=*/-1, *lines);
+  std::uint32_t taken = 0;
+  const bool whole = parser->Parse(text, &taken).ok() && taken == text.size();
+  return whole && std::cmp_equal(parser->num_rows(), *lines) ? std::move(parser) : nullptr;
+}
+
+class CsvReader {
+ public:
+  CsvReader(std::string_view text, const std::string& source, const TableLayout& layout, Job& job)
+      : text_(text), layout_(layout), job_(job), at_(layout.body), columns_(layout.header.size()) {
+    sheet_.source = source;
+    sheet_.dialect = layout.dialect;
+    sheet_.places.unit = "line";
+    while (named_ > 0 && layout.header[named_ - 1].empty()) --named_;
+  }
+
+  Sheet read(std::size_t block_bytes) && {
+    while (at_.offset < text_.size()) {
+      job_.check();
+      job_.advance(static_cast<double>(at_.offset) / static_cast<double>(text_.size()));
+      std::vector<Block> blocks = cut_blocks(block_bytes);
+      job_.parallel_for(blocks.size(), [&](std::size_t index, std::size_t) {
+        Block& block = blocks[index];
+        block.parsed = parse_block(text_.substr(block.begin, block.end - block.begin),
+                                   layout_.dialect.delimiter);
+      });
+      for (Block& block : blocks) accept(block);
+      check_shape(sheet_.source, columns_.size(), rows_);
+      reserve();
+      // A task takes neighbouring columns through one block while that is in its cache.
+      const std::size_t tasks =
+          blocks.size() == 1 ? 1 : std::min(columns_.size(), 2 * job_.threads());
+      job_.parallel_for(tasks, [&](std::size_t task, std::size_t) {
+        for (const Block& block : blocks) {
+          const std::size_t end = (task + 1) * columns_.size() / tasks;
+          for (std::size_t column = task * columns_.size() / tasks; column < end; ++column)
+            add_cells(block, column);
+        }
+      });
+    }
+    for (std::size_t index = 0; index < columns_.size(); ++index)
+      sheet_.columns.push_back(std::move(columns_[index].cells).finish(layout_.header[index]));
+    refuse_shifted_rows();
+    settle_names(sheet_);
+    return std::move(sheet_);
+  }
+
+ private:
+  struct alignas(64) SeparateBuilder {
+    ColumnBuilder cells;
+  };
+
+  [[nodiscard]] std::vector<Block> cut_blocks(std::size_t block_bytes) const {
+    std::vector<Block> blocks;
+    for (std::size_t begin = at_.offset;
+         begin < text_.size() && blocks.size() < 8 * job_.threads();) {
+      const std::string_view piece = text_.substr(begin, block_bytes);
+      const std::size_t last = piece.rfind('\n');
+      blocks.push_back({begin, begin + (last == piece.npos ? piece.size() : last + 1)});
+      begin = blocks.back().end;
+    }
+    return blocks;
+  }
+
+  void reserve() {
+    if (rows_ <= reserved_) return;
+    const double share = static_cast<double>(at_.offset - layout_.body.offset) /
+                         static_cast<double>(text_.size() - layout_.body.offset);
+    const std::size_t expected =
+        std::llround(static_cast<double>(rows_) * (share < 1 ? 1.05 / share : 1));
+    reserved_ = std::max(expected, reserved_ + reserved_ / 2);
+    job_.require_memory(reserved_ * columns_.size() * sizeof(Code));
+    for (SeparateBuilder& column : columns_) column.cells.reserve(reserved_);
+  }
+
+  void accept(Block& block) {
+    if (block.parsed && block.begin == at_.offset && accept_parsed(*block.parsed)) {
+      at_ = {block.end, at_.line + block.parsed->num_rows()};
+      return;
+    }
+    block.parsed.reset();
+    RecordSplitter records(text_, layout_.dialect.delimiter, sheet_.source, at_);
+    while (records.position().offset < block.end && records.next(limits::columns)) {
+      const std::vector<std::string_view>& cells = records.cells();
+      if (cells.size() > limits::columns) check_shape(records.place(), cells.size());
+      if (records.is_blank()) continue;
+      const auto surplus = std::span(cells).subspan(std::min(cells.size(), columns_.size()));
+      if (cells.size() < named_ || !std::ranges::all_of(surplus, &std::string_view::empty))
+        refuse_row(records.line(), cells.size());
+      count_rows(1, records.line(), cells.size());
+      for (std::size_t column = 0; column < columns_.size(); ++column)
+        block.cells.push_back(column < cells.size() ? cells[column] : std::string_view());
+    }
+    at_ = records.position();
+  }
+
+  bool accept_parsed(const arrow::csv::BlockParser& parsed) {
+    const auto length = static_cast<std::size_t>(parsed.num_cols());
+    bool fits = length >= columns_.size() && length <= limits::columns;
+    for (std::size_t surplus = columns_.size(); fits && surplus < length; ++surplus)
+      visit(parsed, surplus, [&](std::string_view cell) { fits = fits && cell.empty(); });
+    if (fits) count_rows(parsed.num_rows(), at_.line, length);
+    return fits;
+  }
+
+  void count_rows(std::size_t rows, std::size_t line, std::size_t length) {
+    sheet_.places.mark(static_cast<Row>(rows_), line);
+    if (length > columns_.size() && !first_long_) first_long_ = {line, length};
+    has_short_ = has_short_ || length <= columns_.size();
+    rows_ += rows;
+  }
+
+  template <typename Take>
+  static void visit(const arrow::csv::BlockParser& parsed, std::size_t column, Take take) {
+    std::ignore = parsed.VisitColumn(static_cast<int>(column),
+                                     [&](const std::uint8_t* data, std::uint32_t size, bool) {
+                                       take(trimmed({reinterpret_cast<const char*>(data), size}));
+                                       return arrow::Status::OK();
+                                     });
+  }
+
+  void add_cells(const Block& block, std::size_t column) {
+    ColumnBuilder& cells = columns_[column].cells;
+    if (block.parsed) visit(*block.parsed, column, [&](std::string_view cell) { cells.add(cell); });
+    for (std::size_t at = column; at < block.cells.size(); at += columns_.size())
+      cells.add(block.cells[at]);
+  }
+
+  // An empty cell too many is a trailing delimiter. But if only some rows have it, and the last
+  // column can be empty, a delimiter inside a cell may have pushed that column out.
+  void refuse_shifted_rows() const {
+    if (!first_long_ || !has_short_) return;
+    const SheetColumn& last = sheet_.columns.back();
+    if (std::ranges::any_of(last.codes, [&](Code code) { return last.texts[code].empty(); }))
+      refuse_row(first_long_->first, first_long_->second);
+  }
+
+  [[noreturn]] void refuse_row(std::size_t line, std::size_t length) const {
+    throw InputError(fmt::format(
+        "{}, line {}: the row has {} cell{}, but the header on line {} has {}; {}. If the header "
+        "or "
+        "the delimiter ({}) was mistaken, give --header-row or --delimiter",
+        sheet_.source, line, length, length == 1 ? "" : "s", layout_.header_line, columns_.size(),
+        length < columns_.size() ? "complete the row or remove it"
+                                 : "put a cell that holds the delimiter in double quotes",
+        delimiter_name(layout_.dialect.delimiter)));
+  }
+
+  std::string_view text_;
+  const TableLayout& layout_;
+  Job& job_;
+  RecordSplitter::Position at_;
+  std::vector<SeparateBuilder> columns_;
+  std::size_t named_ = columns_.size();  // Up to the last column that has a name.
+  std::size_t rows_ = 0;
+  std::size_t reserved_ = 0;
+  std::optional<std::pair<std::size_t, std::size_t>> first_long_;  // Its line and length.
+  bool has_short_ = false;
+  Sheet sheet_;
+};
+
+}  // namespace
+
+Sheet parse_csv(std::string_view text, const std::string& source, const TableLayout& layout,
+                Job& job, std::size_t block_bytes) {
+  return CsvReader(text, source, layout, job).read(block_bytes);
+}
+
+}  // namespace roughcut

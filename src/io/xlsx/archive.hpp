@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <pugixml.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "roughcut/job/job.hpp"
+
+struct zip;
+
+namespace roughcut::xlsx {
+
+/// The XML parts of a zip archive in memory.
+class Archive {
+ public:
+  Archive(std::string_view bytes, std::string source, Job& job);
+
+  [[nodiscard]] bool has(const std::string& part) const;
+  /// Throws InputError if the part is missing or damaged.
+  pugi::xml_document document(const std::string& part);
+  /// Visits each `element` in the part's `parent` until `visit` returns false. A worksheet can be
+  /// huge, so they are parsed a few at a time.
+  void for_each(const std::string& part, std::string_view parent, std::string_view element,
+                const std::function<bool(pugi::xml_node)>& visit);
+  [[noreturn]] void refuse(std::string_view problem) const;
+
+ private:
+  void read(const std::string& part, const std::function<bool(std::string_view)>& take);
+
+  std::size_t size_;
+  std::string source_;
+  Job& job_;
+  std::unique_ptr<zip, void (*)(zip*)> zip_;
+};
+
+/// The bytes of an archive of these parts, each a name and its contents.
+std::string make_archive(const std::vector<std::pair<std::string, std::string>>& parts, Job& job);
+
+/// Names are compared without their namespace prefix, which differs between writers.
+bool is_named(const char* name, std::string_view local_name);
+pugi::xml_node child(pugi::xml_node parent, std::string_view local_name);
+
+}  // namespace roughcut::xlsx

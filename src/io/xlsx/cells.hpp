@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "roughcut/io/xlsx/archive.hpp"
+#include "roughcut/table/strings.hpp"
+
+namespace roughcut::xlsx {
+
+/// The day 1970-01-01 in the usual date system.
+constexpr double serial_of_1970 = 25569;
+
+/// Turns a worksheet's cells into the text that a CSV file would hold.
+class Cells {
+ public:
+  /// A part's name is empty if the workbook lacks it.
+  Cells(Archive& archive, const std::string& strings_part, const std::string& styles_part,
+        bool dates_from_1904);
+
+  /// Nothing for a formula whose result was not saved.
+  [[nodiscard]] std::optional<std::string> text(pugi::xml_node cell) const;
+
+  /// What a number format says about its numbers.
+  struct Style {
+    bool date = false;
+    bool time = false;
+    std::size_t padded_digits = 0;  ///< `000` shows 42 as the code 042.
+  };
+
+ private:
+  [[nodiscard]] std::string number_text(std::string_view value, Style style) const;
+
+  Archive& archive_;
+  Strings shared_;
+  std::vector<Style> styles_;
+  bool dates_from_1904_;
+};
+
+}  // namespace roughcut::xlsx
