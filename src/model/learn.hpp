@@ -25,6 +25,7 @@ Model learn(const Dataset& data, const LearnOptions& options, Job& job);
 
 /// The two halves of `learn`. Rows without a label are left out, with a notice.
 Training read_training(const Dataset& data, const LearnOptions& options, Job& job);
-Model learn(const Training& training, const LearnOptions& options, Job& job);
+/// The folds of an evaluation pass `announce = false`, which drops the notices.
+Model learn(const Training& training, const LearnOptions& options, Job& job, bool announce = true);
 
 }  // namespace roughcut

@@ -15,7 +15,11 @@ Count Model::training_rows() const {
 
 Count Model::conditions() const {
   Count total = 0;
-  for (const ModelRule& rule : rules) for_each_check(rule, [&](const Check&) { ++total; });
+  for (const ModelRule& rule : rules) {
+    for_each_check(rule, [&](const Check& check) {
+      total += check.low != -Check::unbounded && check.high != Check::unbounded ? 2 : 1;
+    });
+  }
   return total;
 }
 

@@ -18,6 +18,9 @@ enum class Style {
 /// In the order of the enumerators.
 const std::vector<std::string>& style_names();
 
+/// A target with more values than this is a quantity or an identifier, not a set of labels.
+inline constexpr Code max_labels = 1000;
+
 /// A column of the training data.
 struct Feature {
   std::string name;
@@ -76,13 +79,14 @@ struct Model {
   Feature target;
   std::vector<std::string> label_spellings;  ///< Each label as the training data spelled it.
   std::vector<Count> label_counts;
-  std::vector<Feature> features;  ///< Every condition column, whether or not a rule uses it.
+  std::vector<Feature> features;     ///< Every condition column, whether or not a rule uses it.
+  std::vector<std::string> missing;  ///< What --missing named in training, which goes on holding.
   /// The last has no conditions and no blocks, so that every row gets an answer.
   std::vector<ModelRule> rules;
 
   [[nodiscard]] Code labels() const { return static_cast<Code>(target.values.size()); }
   [[nodiscard]] Count training_rows() const;
-  /// The size of the model: its conditions, the blocks' included.
+  /// The size of the model: its conditions, the blocks' included. A range with two bounds is two.
   [[nodiscard]] Count conditions() const;
   /// For each feature, whether a rule or a block tests it.
   [[nodiscard]] std::vector<bool> used_features() const;

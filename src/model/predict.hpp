@@ -44,6 +44,8 @@ struct Predictions {
   std::vector<std::uint32_t> rules;
   std::vector<double> probabilities;      ///< If asked for: each row's, for each label.
   std::vector<Explanation> explanations;  ///< If asked for.
+  bool with_probabilities = false;
+  bool with_explanations = false;
 
   [[nodiscard]] std::size_t size() const { return labels.size(); }
 };

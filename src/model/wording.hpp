@@ -17,6 +17,12 @@ std::string checks_text(const Model& model, const Checks& checks, Wording wordin
 /// `d = 1`
 std::string label_text(const Model& model, Code label, Wording wording);
 
+/// `a=1 => d=1`, or `IF a = 1 THEN d = 1`: the rule without its blocks.
+std::string rule_name(const Model& model, const ModelRule& rule, Wording wording);
+
+/// `a=2 | b=1 & c=1`, or `a = 2 OR (b = 1 AND c = 1)`; the empty text if there are none.
+std::string blocks_text(const Model& model, const ModelRule& rule, Wording wording);
+
 /// `a=1 => d=1 unless c=1`, or `IF a = 1 THEN d = 1 UNLESS c = 1`.
 std::string rule_text(const Model& model, const ModelRule& rule, Wording wording);
 

@@ -37,10 +37,7 @@ bool nests_too_deep(std::string_view text) {
 }
 
 json parse(std::string_view text, const std::string& source, std::string_view expected) {
-  if (text.size() > max_saved_bytes) {
-    throw InputError(fmt::format("{} is larger than a {} may be ({} MB)", source, expected,
-                                 max_saved_bytes >> 20));
-  }
+  check_saved_size(text.size(), source);
   const std::size_t first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string_view::npos || text[first] != '{') {
     throw InputError(
@@ -85,6 +82,12 @@ std::optional<std::string> path_to(const json& from, const json* wanted) {
 }
 
 }  // namespace
+
+void check_saved_size(std::size_t bytes, const std::string& source) {
+  if (bytes <= max_saved_bytes) return;
+  throw InputError(fmt::format("{} is larger than a model or a plan may be ({} MB)", source,
+                               max_saved_bytes >> 20));
+}
 
 std::string saved_text(const SavedFormat& format, const nlohmann::ordered_json& body) {
   std::string text = fmt::format("{{\n  \"format\": \"{}{}\",\n  \"version\": {}", format_prefix,

@@ -21,6 +21,9 @@ struct SavedFormat {
 inline constexpr std::size_t max_saved_bytes = std::size_t{256} << 20;
 inline constexpr int max_saved_nesting = 32;
 
+/// Throws InputError if a file of that many bytes is past the limit.
+void check_saved_size(std::size_t bytes, const std::string& source);
+
 /// The text of a saved file: the format, the version and then the members of `body`, with a line
 /// for each element of an array of objects, so that it reads and compares well.
 std::string saved_text(const SavedFormat& format, const nlohmann::ordered_json& body);

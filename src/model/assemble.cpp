@@ -1,0 +1,152 @@
+#include "roughcut/model/assemble.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+#include "roughcut/model/matcher.hpp"
+
+namespace roughcut {
+namespace {
+
+std::vector<std::string> known_values(const Column& column) {
+  std::vector<std::string> values;
+  for (Code code = 0; code < column.values; ++code) {
+    if (code != column.missing) values.push_back(column.label(code));
+  }
+  return values;
+}
+
+void name_columns(const Training& training, Model& model) {
+  const Column& target = training.target;
+  model.target = {target.name, target.kind, known_values(target)};
+  for (Code label = 0; label < target.values; ++label)
+    model.label_spellings.push_back(target.spelling(label));
+  model.label_counts.resize(target.values);
+  for (Row row = 0; row < training.table.rows; ++row) {
+    model.label_counts[target.codes[row]] += training.table.weight(row);
+  }
+
+  for (const Column& column : training.table.columns)
+    model.features.push_back({column.name, column.kind});
+  for (const ModelRule& rule : model.rules) {
+    for_each_check(rule, [&](const Check& check) {
+      std::vector<std::string>& values = model.features[check.feature].values;
+      if (!check.is_range() && values.empty())
+        values = known_values(training.table.columns[check.feature]);
+    });
+  }
+}
+
+/// For each rule and label, the training rows that meet the conditions, and those that it decides.
+struct Tally {
+  Count covered = 0;
+  Count decided = 0;
+};
+
+std::vector<Tally> tally(const Training& training, const Model& model, Job& job) {
+  const Matcher matcher(model, cells_of(model, training.table), Matcher::Blocked::shown, job);
+  const std::size_t rules = model.rules.size();
+  const std::size_t size = rules * model.labels();
+  job.require_memory(job.threads() * size * sizeof(Tally));
+  std::vector<std::vector<Tally>> shares(job.threads(), std::vector<Tally>(size));
+  const bool all_vote = model.style == Style::vote;
+
+  const auto count_row = [&](std::size_t row, Matcher::Slots slots, std::size_t worker) {
+    Tally* of_rule = &shares[worker][training.target.codes[row] * rules];
+    const Count weight = training.table.weight(static_cast<Row>(row));
+    bool open = true;
+    matcher.for_each_match(slots, [&](std::uint32_t rule) {
+      of_rule[rule].covered += weight;
+      if (open && !matcher.block_met(slots, rule)) {
+        of_rule[rule].decided += weight;
+        open = all_vote;
+      }
+      return true;
+    });
+  };
+  matcher.for_each_row(training.table.rows, {}, job, count_row);
+
+  std::vector<Tally> total(size);
+  for (const std::vector<Tally>& share : shares) {
+    for (std::size_t at = 0; at < size; ++at) {
+      Tally& sum = total[at % rules * model.labels() + at / rules];
+      sum.covered += share[at].covered;
+      sum.decided += share[at].decided;
+    }
+  }
+  return total;
+}
+
+void scale_to_one(std::vector<double>& shares) {
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share /= total;
+}
+
+/// A rule that stands by for unknown values may conclude what its few complete rows do not. It gets
+/// the likeliest probabilities that agree with it: its label is pooled with those above it.
+void lift_to_top(std::vector<double>& shares, Code label) {
+  std::vector<double> others = shares;
+  others.erase(others.begin() + label);
+  std::ranges::sort(others, std::greater());
+  if (others.empty() || others.front() < shares[label]) return;
+  double pool = shares[label];
+  double members = 1;
+  for (const double other : others) {
+    if (other < pool / members) break;
+    pool += other;
+    ++members;
+  }
+  const double level = pool / members;
+  for (double& share : shares) share = std::min(share, level);
+  shares[label] = level + 1e-9;
+  scale_to_one(shares);
+}
+
+/// Validity is the rule's own confidence. In a compact list, what counts is the rows that reach the
+/// rule; all the rows that it covers add the weight of one more, in case few or none do.
+std::vector<double> probabilities(const ModelRule& rule, std::span<const Tally> tallies,
+                                  Style style, const std::vector<double>& label_weights) {
+  std::vector<double> shares(tallies.size());
+  for (std::size_t label = 0; label < shares.size(); ++label) {
+    const double reached =
+        style == Style::compact ? static_cast<double>(tallies[label].decided) : 0;
+    shares[label] = label_weights[label] * (reached * static_cast<double>(rule.covered) +
+                                            static_cast<double>(tallies[label].covered));
+  }
+  if (rule.covered == 0) std::ranges::fill(shares, 1);
+  scale_to_one(shares);
+  if (style == Style::compact) lift_to_top(shares, rule.label);
+  return shares;
+}
+
+}  // namespace
+
+Model assemble(const Training& training, Style style, std::vector<ModelRule> rules, Job& job) {
+  if (rules.empty() || !rules.back().conditions.empty() || !rules.back().blocks.empty()) {
+    throw std::logic_error("a model must end in a rule without conditions or blocks");
+  }
+  job.begin("counting the rules' rows");
+  Model model{.style = style, .rules = std::move(rules)};
+  name_columns(training, model);
+  const std::vector<Tally> all_tallies = tally(training, model, job);
+  for (std::size_t index = 0; index < model.rules.size(); ++index) {
+    ModelRule& rule = model.rules[index];
+    const auto tallies = std::span(all_tallies).subspan(index * model.labels(), model.labels());
+    if (style == Style::vote) {
+      rule.label = static_cast<Code>(std::ranges::max_element(rule.scores) - rule.scores.begin());
+    }
+    rule.count = tallies[rule.label].covered;
+    rule.correct = tallies[rule.label].decided;
+    rule.covered = rule.decided = 0;
+    for (const Tally& of_label : tallies) {
+      rule.covered += of_label.covered;
+      rule.decided += of_label.decided;
+    }
+    if (style != Style::vote)
+      rule.scores = probabilities(rule, tallies, style, training.label_weights);
+  }
+  return model;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/model/training.hpp"
+
+namespace roughcut {
+
+/// Some of a table's rows, each with the part of its weight that they take.
+struct WeightedRows {
+  std::vector<Row> rows;
+  std::vector<Count> weights;  ///< Empty if the table has none.
+};
+
+/// Deals rows into folds like cards, one label after another, so that each fold gets its share of
+/// each label. A row of weight n is n cards. The shuffle goes by what rows hold, so neither their
+/// order nor merging equal ones changes the folds.
+class Folds {
+ public:
+  /// `training` must outlive this.
+  Folds(const Training& training, Count folds, Count seed);
+
+  /// In the order of the deal.
+  [[nodiscard]] WeightedRows held_out(Count fold) const { return rows_of(fold, true); }
+  [[nodiscard]] WeightedRows the_rest(Count fold) const { return rows_of(fold, false); }
+
+ private:
+  [[nodiscard]] WeightedRows rows_of(Count fold, bool held_out) const;
+
+  const Table& table_;
+  Count folds_;
+  std::vector<Row> order_;
+};
+
+}  // namespace roughcut

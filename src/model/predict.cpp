@@ -1,0 +1,32 @@
+#include "roughcut/model/predict.hpp"
+
+#include "roughcut/model/decide.hpp"
+#include "roughcut/model/sheet_cells.hpp"
+
+namespace roughcut {
+
+void PredictOptions::declare(Options& options) {
+  options.flag("explain", "Also give the rules that were blocked and the values that were unknown",
+               explain);
+  options.add({"min-confidence", "C", "Give no answer where the confidence is below C"},
+              min_confidence);
+  options.flag("probabilities", "Also give the probability of each label", probabilities);
+  cells.declare(options);
+}
+
+Predictions predict(const Model& model, const Sheet& sheet, const PredictOptions& options,
+                    Job& job) {
+  job.begin("predicting");
+  const SheetCells cells(model, sheet, options.cells, job);
+  const Matcher matcher(
+      model, cells.cells(),
+      options.explain ? Matcher::Blocked::shown : Matcher::Blocked::may_be_skipped, job);
+  Predictions answers = decide(model, matcher, sheet.rows(), options, {}, job);
+  for (Row row = 0; row < answers.explanations.size(); ++row) {
+    job.check();
+    answers.explanations[row].unknown = cells.unknown_in(row);
+  }
+  return answers;
+}
+
+}  // namespace roughcut

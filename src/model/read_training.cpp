@@ -1,0 +1,136 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/model/learn.hpp"
+#include "roughcut/model/training_rows.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+std::size_t target_index(const Sheet& sheet, const Table& table, const std::string& target) {
+  Strings names;
+  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const std::string before_value = target.substr(0, target.find('='));
+  if (!find_name(target, names) && find_name(before_value, names)) {
+    throw InputError(fmt::format(
+        "a model tells all the values of a column apart; write --target {}", before_value));
+  }
+  const std::string& name = sheet.columns[sheet.column_index(target, "--target")].name;
+  const auto found = std::ranges::find(table.columns, name, &Column::name);
+  if (found == table.columns.end()) {
+    throw InputError(
+        fmt::format("the target {} cannot also be in --ignore or --weight", in_quotes(name)));
+  }
+  return static_cast<std::size_t>(found - table.columns.begin());
+}
+
+void drop_unlabelled_rows(Table& table, std::size_t target_index, Job& job) {
+  const Column& target = table.columns[target_index];
+  if (!target.missing) return;
+  std::vector<Row> rows;
+  std::vector<Count> weights;
+  for (Row row = 0; row < table.rows; ++row) {
+    if (target.codes[row] == target.missing) continue;
+    rows.push_back(row);
+    if (!table.weights.empty()) weights.push_back(table.weights[row]);
+  }
+  if (rows.empty()) {
+    throw InputError(
+        fmt::format("{}: column {} is missing in every row, so there is nothing to learn",
+                    table.source, in_quotes(target.name)));
+  }
+  Table labelled = take_rows(table, rows, std::move(weights));
+  job.notice(fmt::format("rows with no {} are left out: {} of {}", in_quotes(target.name),
+                         table.total_weight - labelled.total_weight, table.total_weight));
+  table = std::move(labelled);
+}
+
+std::vector<double> balanced_weights(const Training& training) {
+  const Column& target = training.target;
+  std::vector<double> weights(target.values);
+  for (Row row = 0; row < training.table.rows; ++row) {
+    weights[target.codes[row]] += static_cast<double>(training.table.weight(row));
+  }
+  const double fair_share = static_cast<double>(training.table.total_weight) / target.values;
+  for (double& weight : weights) weight = fair_share / weight;
+  return weights;
+}
+
+std::vector<double> label_weights(const Training& training, const std::vector<std::string>& given) {
+  constexpr double least = 1e-9;
+  constexpr double most = 1e9;
+  const Column& target = training.target;
+  std::vector<double> weights = std::ranges::count(given, "balanced") > 0
+                                    ? balanced_weights(training)
+                                    : std::vector<double>(target.values, 1.0);
+  Strings labels;
+  for (Code label = 0; label < target.values; ++label) labels.push_back(target.label(label));
+  for (const std::string& entry : given) {
+    if (entry == "balanced") continue;
+    const std::size_t sign = entry.rfind('=');
+    const auto weight =
+        sign == std::string::npos ? std::nullopt : parse_number(entry.substr(sign + 1));
+    if (!weight || *weight < least || *weight > most) {
+      throw InputError(
+          fmt::format("--class-weight takes balanced, or LABEL=W with W from 1e-9 to 1e9, not {}",
+                      in_quotes(entry)));
+    }
+    const std::string wanted = entry.substr(0, sign);
+    std::optional<std::size_t> label = target.find(wanted);
+    if (!label) label = find_name(wanted, labels);
+    if (!label) {
+      throw InputError(fmt::format("--class-weight: column {} has no value {}; {}",
+                                   in_quotes(target.name), in_quotes(wanted),
+                                   suggestion(wanted, labels)));
+    }
+    weights[*label] *= *weight;
+  }
+  return weights;
+}
+
+void check_options(const LearnOptions& options) {
+  if (options.target.empty()) throw InputError("name the column to predict with --target COL");
+  if (options.style == Style::validity) {
+    if (options.class_weights.empty()) return;
+    throw InputError(
+        "--style validity goes by the rules' true counts, so it takes no --class-weight; use "
+        "--style compact or vote");
+  }
+  if (options.min_confidence || !options.cuts.cuts.empty()) {
+    throw InputError(
+        fmt::format("--{} is only for --style validity; the other styles choose their own",
+                    options.min_confidence ? "min-confidence" : "cuts"));
+  }
+}
+
+}  // namespace
+
+Training read_training(const Dataset& data, const LearnOptions& options, Job& job) {
+  check_options(options);
+  if (data.sheet.basket_lines) {
+    throw InputError("a model learns from a table with a target column, not from --baskets");
+  }
+  Training training{.table = read_table(data.sheet, options.table, job), .limits = options.limits};
+  Table& table = training.table;
+  const std::size_t target = target_index(data.sheet, table, options.target);
+  drop_unlabelled_rows(table, target, job);
+  training.target = std::move(table.columns[target]);
+  table.columns.erase(table.columns.begin() + static_cast<std::ptrdiff_t>(target));
+  table.nominal.erase(table.nominal.begin() + static_cast<std::ptrdiff_t>(target));
+  if (training.target.values > max_labels) {
+    throw InputError(fmt::format(
+        "{}: column {} has {} different values, and a model tells at most {} apart; group them, or "
+        "choose another --target",
+        table.source, in_quotes(training.target.name), training.target.values, max_labels));
+  }
+  training.taxonomies = given_taxonomies(data, table);
+  training.label_weights = label_weights(training, options.class_weights);
+  return training;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,166 @@
+#include "roughcut/model/scorecard.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "roughcut/model/decide.hpp"
+#include "roughcut/model/roc.hpp"
+#include "roughcut/model/scramble.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::array blanked_shares{0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9};
+/// Enough to measure an accuracy to a fifth of a point.
+constexpr Count most_rows_blanked = 100'000;
+
+double share(Count part, Count whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// Evenly spaced rows, where a row of weight n stands n times, so that each is blanked on its own.
+std::vector<Row> spaced_rows(const TestRows& test, Count total) {
+  const Fraction taken{std::min(total, most_rows_blanked), total};
+  std::vector<Row> rows;
+  Count passed = 0;
+  for (Row row = 0; row < test.labels.size(); ++row) {
+    passed += test.weight(row);
+    rows.resize(taken.at_most_of(passed), row);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Scorecard::Scorecard(std::vector<std::string> labels, Count seed)
+    : labels_(std::move(labels)),
+      seed_(seed),
+      confusion_(labels_.size(), std::vector<Count>(labels_.size())),
+      right_when_blanked_(blanked_shares.size()) {}
+
+double Scorecard::add(const Model& model, const TestRows& test, Job& job) {
+  const bool is_vote = model.style == Style::vote;
+  const Matcher matcher(model, test.cells, Matcher::Blocked::may_be_skipped, job);
+  const Predictions got =
+      decide(model, matcher, test.labels.size(), {.probabilities = is_vote}, {}, job);
+  model_labels_ = model.labels();
+
+  // A list gives the same probabilities whenever one rule decides, so its rows are merged.
+  std::map<std::pair<std::uint32_t, Code>, Count> by_rule;
+  const std::size_t first = probabilities_.size();
+  Count rows = 0;
+  Count right = 0;
+  for (std::size_t row = 0; row < got.size(); ++row) {
+    const Code label = test.labels[row];
+    const Count weight = test.weight(row);
+    if (weight == 0) continue;
+    confusion_[label][got.labels[row]] += weight;
+    rows += weight;
+    right += label == got.labels[row] ? weight : 0;
+    if (is_vote)
+      answers_.push_back({label, weight, first + row * model_labels_});
+    else
+      by_rule[{got.rules[row], label}] += weight;
+  }
+  job.require_memory((first + got.probabilities.size()) * sizeof(double));
+  probabilities_.insert(probabilities_.end(), got.probabilities.begin(), got.probabilities.end());
+  for (std::size_t rule = 0; !is_vote && rule < model.rules.size(); ++rule) {
+    const std::vector<double>& scores = model.rules[rule].scores;
+    probabilities_.insert(probabilities_.end(), scores.begin(), scores.end());
+  }
+  for (const auto& [key, weight] : by_rule) {
+    answers_.push_back({key.second, weight, first + std::size_t{key.first} * model_labels_});
+  }
+
+  add_blanked(model, test, rows, job);
+  ++models_;
+  rules_ += static_cast<Count>(model.rules.size());
+  conditions_ += model.conditions();
+  return share(right, rows);
+}
+
+void Scorecard::add_blanked(const Model& model, const TestRows& test, Count rows, Job& job) {
+  const std::vector<Row> sample = spaced_rows(test, rows);
+  std::vector<FeatureCells> cells = test.cells;
+  std::vector<std::vector<Code>> codes(cells.size());
+  for (std::size_t feature = 0; feature < cells.size(); ++feature) {
+    if (cells[feature].codes.empty()) continue;
+    for (const Row row : sample) codes[feature].push_back(cells[feature].codes[row]);
+    cells[feature].codes = codes[feature];
+  }
+  const Matcher matcher(model, cells, Matcher::Blocked::may_be_skipped, job);
+  for (std::size_t step = 0; step < blanked_shares.size(); ++step) {
+    const Blanking blanking{blanked_shares[step], scramble(seed_, models_)};
+    const Predictions got = decide(model, matcher, sample.size(), {}, blanking, job);
+    Count right = 0;
+    for (std::size_t at = 0; at < sample.size(); ++at)
+      right += got.labels[at] == test.labels[sample[at]] ? 1 : 0;
+    right_when_blanked_[step] +=
+        share(right, static_cast<Count>(sample.size())) * static_cast<double>(rows);
+  }
+}
+
+void Scorecard::fill_label(Code label, Evaluation::Label& figures) const {
+  figures.name = labels_[label];
+  for (Code other = 0; other < labels_.size(); ++other) {
+    figures.rows += confusion_[label][other];
+    figures.predicted += confusion_[other][label];
+  }
+  const Count right = confusion_[label][label];
+  if (figures.predicted > 0) figures.precision = share(right, figures.predicted);
+  if (figures.rows > 0) figures.recall = share(right, figures.rows);
+  if (figures.rows + figures.predicted > 0)
+    figures.f1 = share(2 * right, figures.rows + figures.predicted);
+
+  std::vector<Scored> scored;
+  scored.reserve(answers_.size());
+  for (const Answer& answer : answers_) {
+    const double score =
+        label < model_labels_ ? probabilities_[answer.first_probability + label] : 0;
+    scored.push_back({score, answer.label == label ? answer.weight : -answer.weight});
+  }
+  if (auto curve = roc_of(std::move(scored))) {
+    figures.auc = curve->area;
+    figures.roc = std::move(curve->points);
+  }
+}
+
+Evaluation Scorecard::evaluation(Job& job) const {
+  job.begin("working out the figures");
+  Evaluation result{.labels = std::vector<Evaluation::Label>(labels_.size()),
+                    .confusion = confusion_};
+  job.parallel_for(labels_.size(), [&](std::size_t label, std::size_t /*worker*/) {
+    job.check();
+    fill_label(static_cast<Code>(label), result.labels[label]);
+  });
+
+  Count right = 0;
+  Count commonest = 0;
+  double recalls = 0;
+  double areas = 0;
+  int with_rows = 0;
+  for (Code label = 0; label < labels_.size(); ++label) {
+    const Evaluation::Label& figures = result.labels[label];
+    result.rows += figures.rows;
+    right += confusion_[label][label];
+    commonest = std::max(commonest, figures.rows);
+    recalls += figures.recall.value_or(0);
+    areas += figures.auc.value_or(0);
+    with_rows += figures.rows > 0 ? 1 : 0;
+  }
+  result.accuracy = share(right, result.rows);
+  result.balanced_accuracy = recalls / with_rows;
+  result.baseline_accuracy = share(commonest, result.rows);
+  if (with_rows > 1) result.auc = areas / with_rows;
+  result.blanked.push_back({0, result.accuracy});
+  for (std::size_t step = 0; step < blanked_shares.size(); ++step) {
+    result.blanked.push_back(
+        {blanked_shares[step], right_when_blanked_[step] / static_cast<double>(result.rows)});
+  }
+  result.rules = share(rules_, models_);
+  result.conditions = share(conditions_, models_);
+  return result;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "roughcut/model/cells.hpp"
+#include "roughcut/model/evaluate.hpp"
+
+namespace roughcut {
+
+/// Labelled rows to score a model on.
+struct TestRows {
+  std::vector<FeatureCells> cells;
+  /// For each row, its place among the scorecard's labels, and its weight, which may be 0.
+  std::span<const Code> labels;
+  std::span<const Count> weights;  ///< Empty if each is 1.
+
+  [[nodiscard]] Count weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+};
+
+/// Pools the answers of one model, or of each fold's, and works out the figures.
+class Scorecard {
+ public:
+  /// The models' labels must be the first of `labels`.
+  Scorecard(std::vector<std::string> labels, Count seed);
+
+  /// Returns the accuracy on these rows.
+  double add(const Model& model, const TestRows& test, Job& job);
+  /// Fills in all but what was scored: the source, target, style and folds.
+  [[nodiscard]] Evaluation evaluation(Job& job) const;
+
+ private:
+  /// Rows that have one label, and got the same probabilities.
+  struct Answer {
+    Code label;
+    Count weight;
+    std::size_t first_probability;
+  };
+
+  void add_blanked(const Model& model, const TestRows& test, Count rows, Job& job);
+  void fill_label(Code label, Evaluation::Label& figures) const;
+
+  std::vector<std::string> labels_;
+  Count seed_;
+  std::vector<std::vector<Count>> confusion_;
+  std::vector<Answer> answers_;
+  std::vector<double> probabilities_;
+  Code model_labels_ = 0;
+  std::vector<double> right_when_blanked_;
+  Count models_ = 0;
+  Count rules_ = 0;
+  Count conditions_ = 0;
+};
+
+}  // namespace roughcut

@@ -1,0 +1,56 @@
+#include "roughcut/model/training_rows.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace roughcut {
+
+Column take_rows(const Column& column, std::span<const Row> rows) {
+  Column taken{.name = column.name, .kind = column.kind};
+  taken.decimal_mark = column.decimal_mark;
+  taken.date_order = column.date_order;
+  taken.codes.resize(rows.size());
+  std::ranges::transform(rows, taken.codes.begin(), [&](Row row) { return column.codes[row]; });
+
+  constexpr Code unused = ~Code{0};
+  std::vector<Code> new_codes(column.values, unused);
+  for (const Code code : taken.codes) new_codes[code] = 0;
+  for (Code code = 0; code < column.values; ++code) {
+    if (new_codes[code] == unused) continue;
+    new_codes[code] = taken.values++;
+    if (code == column.missing) taken.missing = new_codes[code];
+    if (!column.numbers.empty()) taken.numbers.push_back(column.numbers[code]);
+    if (!column.texts.empty()) taken.texts.push_back(column.texts[code]);
+    if (!column.spellings.empty()) taken.spellings.push_back(column.spellings[code]);
+  }
+  for (const auto& [alias, code] : column.aliases) {
+    if (new_codes[code] != unused) taken.aliases.emplace_back(alias, new_codes[code]);
+  }
+  for (Code& code : taken.codes) code = new_codes[code];
+  return taken;
+}
+
+Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights) {
+  Table taken{.source = table.source, .nominal = table.nominal, .weights = std::move(weights)};
+  for (const Column& column : table.columns) taken.columns.push_back(take_rows(column, rows));
+  taken.rows = rows.size();
+  taken.total_weight = taken.weights.empty()
+                           ? static_cast<Count>(rows.size())
+                           : std::reduce(taken.weights.begin(), taken.weights.end());
+  return taken;
+}
+
+Training take_rows(const Dataset& data, const Training& training, std::span<const Row> rows,
+                   std::vector<Count> weights) {
+  Training taken{.table = take_rows(training.table, rows, std::move(weights)),
+                 .target = training.target,
+                 .label_weights = training.label_weights,
+                 .limits = training.limits};
+  taken.taxonomies = given_taxonomies(data, taken.table);
+  taken.target.codes.resize(rows.size());
+  std::ranges::transform(rows, taken.target.codes.begin(),
+                         [&](Row row) { return training.target.codes[row]; });
+  return taken;
+}
+
+}  // namespace roughcut

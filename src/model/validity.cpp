@@ -1,0 +1,228 @@
+#include "roughcut/model/validity.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/model/assemble.hpp"
+#include "roughcut/model/item_checks.hpp"
+#include "roughcut/model/scramble.hpp"
+#include "roughcut/rules/blocks.hpp"
+#include "roughcut/search/search.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr Fraction default_confidence{4, 5};
+constexpr std::size_t usual_rules = 2000;
+constexpr std::size_t usual_blocks = 20;
+constexpr std::size_t usual_classes = 20'000;
+/// Sets of columns times classes: the search's cost when no rule is confident, which is its worst.
+constexpr double usual_work = 4e9;
+constexpr std::size_t most_rules = 1'000'000;
+
+/// Keeps one row in so many that about `usual_classes` classes are left. They are picked by what
+/// they hold, and not by their order.
+void sample_classes(ItemRows& rows) {
+  auto one_in = static_cast<Count>(rows.size() / usual_classes + 1);
+  const auto expected_size = [&] {
+    Count total = 0;
+    for (const Count weight : rows.weights) total += std::min(weight, one_in);
+    return static_cast<std::size_t>(total / one_in);
+  };
+  while (expected_size() > usual_classes) one_in += one_in / 4 + 1;
+  ItemRows sample{.parents = rows.parents, .conclusions = rows.conclusions};
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::uint64_t hash = rows.decisions[row];
+    for (const Item item : rows[row]) hash = scramble(hash, item);
+    const Count weight = (rows.weights[row] + static_cast<Count>(hash % one_in)) / one_in;
+    if (weight == 0) continue;
+    sample.items.insert(sample.items.end(), rows[row].begin(), rows[row].end());
+    sample.end_row(weight, rows.decisions[row]);
+  }
+  rows = std::move(sample);
+}
+
+std::size_t affordable_length(std::size_t columns, std::size_t classes) {
+  double sets = 1;
+  double work = 0;
+  for (std::size_t length = 1; length <= columns; ++length) {
+    sets *= static_cast<double>(columns - length + 1) / static_cast<double>(length);
+    work += sets * static_cast<double>(classes);
+    if (work > usual_work) return std::max<std::size_t>(length - 1, 1);
+  }
+  return columns;
+}
+
+RuleList all_rules(const ItemRows& rows, const Query& query, Job& job) {
+  RuleList found;
+  search(rows, query, job, [&](const RuleList& batch) {
+    for (std::size_t index = 0; index < batch.size(); ++index) found.push_back(batch[index]);
+    return found.size() <= most_rules;
+  });
+  if (found.size() <= most_rules) return found;
+  throw LimitError(
+      "the model would have more than a million rules; raise --min-support, or set --max-rules");
+}
+
+/// Each label has its own quota, since the largest counts would all be the commonest label's.
+RuleList largest_rules(ItemRows rows, const Query& query, std::size_t each, bool& filled,
+                       Job& job) {
+  const std::vector<Code> decisions = rows.decisions;
+  const Code labels = std::exchange(rows.conclusions, 1);
+  RuleList found;
+  for (Code label = 0; label < labels; ++label) {
+    std::ranges::transform(decisions, rows.decisions.begin(),
+                           [&](Code d) { return d == label ? 0 : 1; });
+    const RuleList top = search_top(rows, query, each, job, {},
+                                    [](const RuleView& rule) { return !rule.items.empty(); });
+    filled |= top.size() == each;
+    for (std::size_t index = 0; index < top.size(); ++index) {
+      found.push_back({top[index].items, label, top[index].count, top[index].covered});
+    }
+  }
+  return found;
+}
+
+ModelRule empty_rule(const Training& training) {
+  std::vector<Count> counts(training.target.values);
+  for (Row row = 0; row < training.table.rows; ++row) {
+    counts[training.target.codes[row]] += training.table.weight(row);
+  }
+  const auto commonest = std::ranges::max_element(counts);
+  return {.label = static_cast<Code>(commonest - counts.begin()),
+          .covered = training.table.total_weight,
+          .count = *commonest};
+}
+
+bool more_valid(const ModelRule& a, const ModelRule& b) {
+  const Fraction of_a{a.count, a.covered};
+  const Fraction of_b{b.count, b.covered};
+  if (of_a != of_b) return of_a > of_b;
+  if (a.count != b.count) return a.count > b.count;
+  if (a.conditions.size() != b.conditions.size()) return a.conditions.size() < b.conditions.size();
+  return std::tie(a.label, a.conditions) < std::tie(b.label, b.conditions);
+}
+
+/// Orders the rules, and ends them at the last one given, since nothing after it could decide.
+void rank(std::vector<ModelRule>& rules, Fraction least_confidence, std::size_t most) {
+  const ModelRule last = std::move(rules.back());
+  rules.pop_back();
+  std::erase_if(rules, [&](const ModelRule& rule) {
+    return Fraction{rule.count, rule.covered} < least_confidence || !more_valid(rule, last);
+  });
+  std::ranges::sort(rules, more_valid);
+  rules.resize(std::min(rules.size(), most));
+  rules.push_back(last);
+}
+
+/// One run of the learner, which notes the bounds that it meets.
+class Mining {
+ public:
+  Mining(const Training& training, const LearnOptions& options, Job& job, bool announce)
+      : training_(training),
+        limits_(training.limits),
+        job_(job),
+        bounded_(!limits_.min_support),
+        items_(training, {options.cuts.cuts, announce}, job),
+        query_{.goal = Goal::defaults,
+               .min_confidence = options.min_confidence.value_or(default_confidence)} {}
+
+  Model learn() {
+    Itemized& data = items_.data();
+    const bool sampled = bounded_ && data.rows.size() > usual_classes;
+    if (sampled) {
+      sample_classes(data.rows);
+      bounds_met_.push_back(
+          fmt::format("rules and blocks from a sample of {} distinct rows", data.rows.size()));
+    }
+    std::vector<ModelRule> rules = with_blocks(mine());
+    rules.push_back(empty_rule(training_));
+    if (sampled) rules = assemble(training_, Style::validity, std::move(rules), job_).rules;
+    rank(rules, query_.min_confidence, limits_.max_rules.value_or(most_rules));
+    return assemble(training_, Style::validity, std::move(rules), job_);
+  }
+
+  [[nodiscard]] const std::vector<std::string>& bounds_met() const { return bounds_met_; }
+
+ private:
+  RuleList mine() {
+    job_.begin("mining default rules", "raise --min-support or set --max-length");
+    const ItemRows& rows = items_.data().rows;
+    const std::size_t columns = training_.table.columns.size();
+    if (limits_.min_support)
+      query_.min_count = limits_.min_support->rows_of(training_.table.total_weight);
+    if (limits_.max_length) {
+      query_.max_length = *limits_.max_length;
+    } else if (bounded_ && affordable_length(columns, rows.size()) < columns) {
+      query_.max_length = affordable_length(columns, rows.size());
+      bounds_met_.push_back(fmt::format("at most {} conditions a rule", query_.max_length));
+    }
+    if (!bounded_ && !limits_.max_rules) return all_rules(rows, query_, job_);
+
+    const std::size_t most =
+        std::min<std::size_t>(limits_.max_rules.value_or(usual_rules), most_rules);
+    const std::size_t each =
+        std::max<std::size_t>((most + rows.conclusions - 1) / rows.conclusions, 1);
+    bool filled = false;
+    RuleList found = largest_rules(rows, query_, each, filled, job_);
+    if (filled && !limits_.max_rules) {
+      bounds_met_.push_back(fmt::format("the {} largest rules of each label", each));
+    }
+    return found;
+  }
+
+  std::vector<ModelRule> with_blocks(const RuleList& found) {
+    job_.begin("finding blocks", "raise --min-support or set --max-rules");
+    const BlockFinder finder(items_.data(), /*test_missing=*/false, job_);
+    std::vector<ModelRule> rules(found.size());
+    std::vector<std::uint8_t> cut_short(job_.threads());
+    job_.parallel_for(found.size(), [&](std::size_t index, std::size_t worker) {
+      job_.check();
+      const RuleView rule = found[index];
+      rules[index] = {.conditions = items_.checks_of(rule.items),
+                      .label = rule.conclusion,
+                      .covered = rule.covered,
+                      .count = rule.count};
+      if (rule.items.empty() || rule.count == rule.covered) return;
+      Blocks blocks = finder.blocks_of(rule);
+      if (bounded_ && blocks.size() > usual_blocks) {
+        blocks.resize(usual_blocks);
+        cut_short[worker] = 1;
+      }
+      for (const auto& block : blocks) rules[index].blocks.push_back(items_.checks_of(block));
+    });
+    if (std::ranges::count(cut_short, 1) > 0) {
+      bounds_met_.push_back(fmt::format("at most {} blocks a rule", usual_blocks));
+    }
+    std::erase_if(rules, [](const ModelRule& rule) { return rule.conditions.empty(); });
+    return rules;
+  }
+
+  const Training& training_;
+  const RuleLimits& limits_;
+  Job& job_;
+  bool bounded_;
+  ItemChecks items_;
+  Query query_;
+  std::vector<std::string> bounds_met_;
+};
+
+}  // namespace
+
+Model learn_validity(const Training& training, const LearnOptions& options, Job& job,
+                     bool announce) {
+  Mining mining(training, options, job, announce);
+  Model model = mining.learn();
+  if (announce && !mining.bounds_met().empty()) {
+    job.notice(fmt::format("the model is bounded: {}; with --min-support it has every default rule",
+                           fmt::join(mining.bounds_met(), ", ")));
+  }
+  return model;
+}
+
+}  // namespace roughcut

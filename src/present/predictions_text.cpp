@@ -1,0 +1,194 @@
+#include "roughcut/present/predictions_text.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "roughcut/files/escape.hpp"
+#include "roughcut/model/explanation_words.hpp"
+#include "roughcut/present/model_text.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+void append_probability(std::string& text, double probability) {
+  std::array<char, 32> digits{};
+  text.append(
+      digits.data(),
+      std::to_chars(digits.begin(), digits.end(), probability, std::chars_format::general, 6).ptr);
+}
+
+/// Writes one row's answer. Whatever depends only on a rule or a label is worded beforehand.
+class RowWriter {
+ public:
+  RowWriter(const Model& model, const Predictions& answers, Format format)
+      : model_(model),
+        answers_(answers),
+        format_(format),
+        words_(model, format == Format::text ? Wording::spoken : Wording::compact) {
+    for (Code label = 0; label < model.labels(); ++label) labels_.push_back(label_cell(label));
+    labels_.emplace_back(format == Format::json  ? "null"
+                         : format == Format::csv ? ""
+                                                 : "no answer");
+    for (std::uint32_t rule = 0; rule < model.rules.size(); ++rule) {
+      append_cell(rules_.emplace_back(), words_.one(rule));
+      append_probability(confidences_.emplace_back(),
+                         model.rules[rule].scores[model.rules[rule].label]);
+    }
+  }
+
+  [[nodiscard]] std::string head() const {
+    if (format_ != Format::csv) return format_ == Format::json ? "[" : "";
+    std::string text = "prediction,confidence,rule";
+    for (Code label = 0; answers_.with_probabilities && label < model_.labels(); ++label) {
+      append_csv_cell(text += ',', "probability_" + model_.label_spellings[label]);
+    }
+    if (answers_.with_explanations)
+      text += model_.style == Style::vote ? ",blocked,unknown,votes" : ",blocked,unknown";
+    return text + '\n';
+  }
+
+  void append(std::string& text, std::size_t row) const {
+    if (format_ == Format::csv) return append_csv(text, row);
+    format_ == Format::json ? append_json(text, row) : append_text(text, row);
+  }
+
+ private:
+  void append_cell(std::string& text, std::string_view cell) const {
+    if (format_ == Format::csv) return append_inert_csv_cell(text, cell);
+    if (format_ == Format::json) return append_json_string(text, cell);
+    text += for_terminal(cell);
+  }
+
+  [[nodiscard]] std::string label_cell(Code label) const {
+    const std::string& value = model_.target.values[label];
+    const Kind kind = model_.target.kind;
+    const bool is_literal =
+        kind == Kind::boolean || (kind == Kind::number && std::isfinite(*parse_number(value)));
+    if (format_ == Format::json && is_literal) return value;
+    std::string cell;
+    append_cell(cell, format_ == Format::text  ? label_text(model_, label, Wording::spoken)
+                      : format_ == Format::csv ? model_.label_spellings[label]
+                                               : value);
+    return cell;
+  }
+
+  void append_confidence(std::string& text, std::size_t row) const {
+    if (model_.style == Style::vote) return append_probability(text, answers_.confidences[row]);
+    text += confidences_[answers_.rules[row]];
+  }
+
+  [[nodiscard]] double probability(std::size_t row, Code label) const {
+    return answers_.probabilities[row * model_.labels() + label];
+  }
+
+  void append_csv(std::string& text, std::size_t row) const {
+    text += labels_[answers_.labels[row]];
+    append_confidence(text += ',', row);
+    (text += ',') += rules_[answers_.rules[row]];
+    for (Code label = 0; answers_.with_probabilities && label < model_.labels(); ++label) {
+      append_probability(text += ',', probability(row, label));
+    }
+    if (answers_.with_explanations) {
+      const Explanation& why = answers_.explanations[row];
+      append_cell(text += ',', words_.all(why.blocked));
+      append_cell(text += ',', words_.all(why.unknown));
+      if (model_.style == Style::vote) append_cell(text += ',', words_.all(why.voters));
+    }
+    text += '\n';
+  }
+
+  void append_json(std::string& text, std::size_t row) const {
+    (text += row == 0 ? "\n{\"prediction\": " : ",\n{\"prediction\": ") +=
+        labels_[answers_.labels[row]];
+    append_confidence(text += ", \"confidence\": ", row);
+    (text += ", \"rule\": ") += rules_[answers_.rules[row]];
+    for (Code label = 0; answers_.with_probabilities && label < model_.labels(); ++label) {
+      append_cell(text += label == 0 ? ", \"probabilities\": {" : ", ",
+                  model_.target.values[label]);
+      append_probability(text += ": ", probability(row, label));
+      if (label + 1 == model_.labels()) text += '}';
+    }
+    if (answers_.with_explanations) append_json_explanation(text, answers_.explanations[row]);
+    text += '}';
+  }
+
+  void append_json_explanation(std::string& text, const Explanation& why) const {
+    const auto append_list = [&](std::string_view key, const auto& parts, const auto& append_part) {
+      text += fmt::format(", \"{}\": [", key);
+      for (const auto& part : parts) {
+        if (&part != parts.data()) text += ", ";
+        append_part(part);
+      }
+      text += ']';
+    };
+    append_list("blocked", why.blocked, [&](const Explanation::Blocked& blocked) {
+      (text += "{\"rule\": ") += rules_[blocked.rule];
+      append_cell(text += ", \"by\": ", words_.block(blocked));
+      text += '}';
+    });
+    append_list("unknown", why.unknown, [&](const Explanation::Unknown& unknown) {
+      constexpr std::array causes{"missing", "unseen", "absent"};
+      append_cell(text += "{\"column\": ", model_.features[unknown.feature].name);
+      text += fmt::format(R"(, "cause": "{}")", causes[static_cast<std::size_t>(unknown.cause)]);
+      if (!unknown.cell.empty()) append_cell(text += ", \"value\": ", unknown.cell);
+      text += '}';
+    });
+    if (model_.style == Style::vote)
+      append_list("votes", why.voters, [&](std::uint32_t rule) { text += rules_[rule]; });
+  }
+
+  void append_text(std::string& text, std::size_t row) const {
+    const bool abstained = answers_.labels[row] == model_.labels();
+    text += fmt::format("Row {}: {} ({}{}), by {}\n", row + 1, labels_[answers_.labels[row]],
+                        abstained ? "only " : "", percent(answers_.confidences[row]),
+                        rules_[answers_.rules[row]]);
+    const auto append_line = [&](std::string_view heading, const std::string& line) {
+      text += fmt::format("  {}: {}\n", heading, for_terminal(line));
+    };
+    for (Code label = 0; answers_.with_probabilities && label < model_.labels(); ++label) {
+      append_line(labels_[label], percent(probability(row, label)));
+    }
+    if (!answers_.with_explanations) return;
+    const Explanation& why = answers_.explanations[row];
+    for (const std::uint32_t rule : why.voters) {
+      append_line("vote", fmt::format("{}  [{}]", words_.one(rule),
+                                      weights_text(model_, model_.rules[rule])));
+    }
+    for (const Explanation::Blocked& blocked : why.blocked)
+      append_line("passed over", words_.one(blocked));
+    if (!why.unknown.empty()) append_line("unknown", words_.all(why.unknown));
+  }
+
+  const Model& model_;
+  const Predictions& answers_;
+  Format format_;
+  ExplanationWords words_;
+  std::vector<std::string> labels_;
+  std::vector<std::string> rules_;
+  std::vector<std::string> confidences_;
+};
+
+}  // namespace
+
+void write_predictions(const Model& model, const Predictions& predictions, Format format,
+                       const Write& write, Job& job) {
+  constexpr std::size_t piece_bytes = 1 << 18;
+  job.begin("writing the predictions");
+  const RowWriter writer(model, predictions, format);
+  std::string text = writer.head();
+  for (std::size_t row = 0; row < predictions.size(); ++row) {
+    writer.append(text, row);
+    if (text.size() < piece_bytes) continue;
+    write(text);
+    text.clear();
+    job.check();
+  }
+  if (format == Format::json) text += "\n]\n";
+  write(text);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,217 @@
+#include "roughcut/store/model_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+
+#include "roughcut/store/saved_json.hpp"
+#include "roughcut/table/dates.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr SavedFormat model_format{"model", 1};
+/// Far above any learned weight, and low enough that no sum of them overflows.
+constexpr double largest_weight = 1e100;
+
+Json feature_json(const Feature& feature) {
+  return {{"name", feature.name}, {"kind", kind_names()[static_cast<std::size_t>(feature.kind)]}};
+}
+
+Json checks_json(const Model& model, const Checks& checks) {
+  Json all = Json::array();
+  for (const Check& check : checks) {
+    const Feature& feature = model.features[check.feature];
+    Json& json = all.emplace_back(Json{{"column", feature.name}});
+    for (const Code value : check.values) json["in"].push_back(feature.values[value]);
+    if (!check.node.empty()) json["node"] = check.node;
+    if (check.low != -Check::unbounded) json["from"] = check.low;
+    if (check.high != Check::unbounded) json["below"] = check.high;
+  }
+  return all;
+}
+
+Json rule_json(const Model& model, const ModelRule& rule) {
+  Json json{{"if", checks_json(model, rule.conditions)}, {"then", model.target.values[rule.label]}};
+  for (const Checks& block : rule.blocks) json["unless"].push_back(checks_json(model, block));
+  json["count"] = rule.count;
+  json["covered"] = rule.covered;
+  json["correct"] = rule.correct;
+  json["decided"] = rule.decided;
+  json["scores"] = rule.scores;
+  return json;
+}
+
+/// Finds a feature, a label or a value by its text.
+class Places {
+ public:
+  void add(const Saved& text) {
+    if (!places_.emplace(text.text(), places_.size()).second) text.refuse("is there twice");
+  }
+  [[nodiscard]] Code of(const Saved& text, std::string_view fault) const {
+    const auto found = places_.find(text.text());
+    if (found == places_.end()) text.refuse(fault);
+    return found->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, Code> places_;
+};
+
+/// Exports write values as literals of their kind, so nothing else may pass for one.
+bool is_of_kind(const std::string& value, Kind kind) {
+  if (kind == Kind::number) return parse_number(value).has_value();
+  if (kind == Kind::date) return parse_date(value).has_value();
+  return kind == Kind::text ? !value.empty() : value == "true" || value == "false";
+}
+
+class ModelReader {
+ public:
+  explicit ModelReader(Saved root) : root_(std::move(root)) {}
+
+  Model read() && {
+    model_.style = static_cast<Style>(root_["style"].choice(style_names()));
+    model_.missing = root_["missing"].texts();
+    read_labels();
+    for (const Saved& feature : root_["features"].elements()) read_feature(feature);
+    for (const Saved& rule : root_["rules"].elements()) model_.rules.push_back(read_rule(rule));
+    if (model_.rules.empty() || !model_.rules.back().conditions.empty() ||
+        !model_.rules.back().blocks.empty()) {
+      root_["rules"].refuse("should end in a rule without conditions or blocks");
+    }
+    return std::move(model_);
+  }
+
+ private:
+  static void add_value(const Saved& value, Feature& feature, Places& places) {
+    if (!is_of_kind(value.text(), feature.kind)) value.refuse("is not of its column's kind");
+    places.add(value);
+    feature.values.push_back(value.text());
+  }
+
+  void read_labels() {
+    model_.target = {root_["target"]["name"].text(), root_["target"]["kind"].kind()};
+    Count rows = 0;
+    for (const Saved& label : root_["labels"].elements()) {
+      add_value(label["value"], model_.target, labels_);
+      model_.label_spellings.push_back(label.find("spelling").value_or(label["value"]).text());
+      model_.label_counts.push_back(label["rows"].count());
+      if (__builtin_add_overflow(rows, model_.label_counts.back(), &rows))
+        label["rows"].refuse("is too large");
+    }
+    if (rows == 0) root_["labels"].refuse("should have some rows");
+    if (model_.labels() > max_labels) root_["labels"].refuse("are too many");
+  }
+
+  void read_feature(const Saved& saved) {
+    features_.add(saved["name"]);
+    Feature& feature =
+        model_.features.emplace_back(Feature{saved["name"].text(), saved["kind"].kind()});
+    Places& places = values_.emplace_back();
+    if (const auto values = saved.find("values")) {
+      for (const Saved& value : values->elements()) add_value(value, feature, places);
+    }
+  }
+
+  [[nodiscard]] static double read_bound(const Saved& bound, Kind kind) {
+    constexpr double first_date = -62135596800;  // 0001-01-01
+    constexpr double past_dates = 253402300800;  // 10000-01-01
+    if (kind == Kind::date && (bound.number() < first_date || bound.number() >= past_dates)) {
+      bound.refuse("is no date");
+    }
+    return bound.number();
+  }
+
+  [[nodiscard]] Check read_check(const Saved& saved) const {
+    Check check{.feature = features_.of(saved["column"], "names no feature")};
+    if (const auto values = saved.find("in")) {
+      for (const Saved& value : values->elements()) {
+        check.values.push_back(values_[check.feature].of(value, "is no value of its feature"));
+      }
+      std::ranges::sort(check.values);
+      if (check.values.empty() || std::ranges::adjacent_find(check.values) != check.values.end()) {
+        values->refuse("should hold some values, each once");
+      }
+      if (saved.find("from") || saved.find("below")) saved.refuse("is both a set and a range");
+      if (const auto node = saved.find("node")) check.node = node->text();
+      return check;
+    }
+    const Kind kind = model_.features[check.feature].kind;
+    if (kind != Kind::number && kind != Kind::date) saved.refuse("has no \"in\"");
+    if (const auto low = saved.find("from")) check.low = read_bound(*low, kind);
+    if (const auto high = saved.find("below")) check.high = read_bound(*high, kind);
+    if (check.low >= check.high) saved.refuse("is an empty range");
+    return check;
+  }
+
+  [[nodiscard]] Checks read_checks(const Saved& saved) const {
+    Checks checks;
+    for (const Saved& check : saved.elements()) checks.push_back(read_check(check));
+    return checks;
+  }
+
+  [[nodiscard]] ModelRule read_rule(const Saved& saved) const {
+    ModelRule rule{.conditions = read_checks(saved["if"]),
+                   .label = labels_.of(saved["then"], "is no label"),
+                   .covered = saved["covered"].count(),
+                   .count = saved["count"].count(),
+                   .decided = saved["decided"].count(),
+                   .correct = saved["correct"].count()};
+    if (rule.count > rule.covered || rule.correct > rule.decided)
+      saved.refuse("has counts that disagree");
+    if (const auto blocks = saved.find("unless")) {
+      for (const Saved& block : blocks->elements()) {
+        rule.blocks.push_back(read_checks(block));
+        if (rule.blocks.back().empty()) block.refuse("is empty");
+      }
+    }
+    for (const Saved& score : saved["scores"].elements()) {
+      const double number = rule.scores.emplace_back(score.number());
+      const bool fits = model_.style == Style::vote ? std::abs(number) <= largest_weight
+                                                    : number >= 0 && number <= 1;
+      if (!fits) score.refuse("is out of range");
+    }
+    if (rule.scores.size() != model_.labels())
+      saved["scores"].refuse("should have a number for each label");
+    return rule;
+  }
+
+  Saved root_;
+  Model model_;
+  Places labels_;
+  Places features_;
+  std::vector<Places> values_;
+};
+
+}  // namespace
+
+std::string model_to_json(const Model& model) {
+  Json body{{"style", style_names()[static_cast<std::size_t>(model.style)]},
+            {"target", feature_json(model.target)},
+            {"labels", Json::array()},
+            {"missing", model.missing},
+            {"features", Json::array()},
+            {"rules", Json::array()}};
+  for (Code label = 0; label < model.labels(); ++label) {
+    Json& json = body["labels"].emplace_back(Json{{"value", model.target.values[label]}});
+    if (model.label_spellings[label] != model.target.values[label])
+      json["spelling"] = model.label_spellings[label];
+    json["rows"] = model.label_counts[label];
+  }
+  for (const Feature& feature : model.features) {
+    Json& json = body["features"].emplace_back(feature_json(feature));
+    if (!feature.values.empty()) json["values"] = feature.values;
+  }
+  for (const ModelRule& rule : model.rules) body["rules"].push_back(rule_json(model, rule));
+  return saved_text(model_format, body);
+}
+
+Model model_from_json(std::string_view text, const std::string& source) {
+  return ModelReader(Saved::open(text, source, model_format)).read();
+}
+
+}  // namespace roughcut
