@@ -1,1 +1,2 @@
-roughcut_layer(privacy USES rules)
+find_package(hwy REQUIRED)
+roughcut_layer(privacy USES rules LINKS hwy::hwy)

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/taxonomy/fit.hpp"
-#include "roughcut/taxonomy/folded.hpp"
 
 namespace roughcut {
 namespace {
@@ -17,7 +17,7 @@ const Hierarchy* offered_for(const Hierarchies& hierarchies, const Sheet& sheet,
     return &exact->second;
   }
   for (const auto& [name, hierarchy] : hierarchies.offered) {
-    if (without_case_or_spaces(name) != without_case_or_spaces(column)) continue;
+    if (folded(name) != folded(column)) continue;
     if (std::ranges::count(sheet.columns, name, &SheetColumn::name) == 0) return &hierarchy;
   }
   return nullptr;

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/taxonomy/folded.hpp"
+#include "roughcut/table/folding.hpp"
 
 namespace roughcut {
 namespace {
@@ -27,8 +27,7 @@ Named split_target(const std::string& text, const Table& table) {
          end = text.rfind('=', end - 1)) {
       const std::string name = text.substr(0, end);
       const bool known = std::ranges::any_of(table.columns, [&](const Column& column) {
-        return exact ? column.name == name
-                     : without_case_or_spaces(column.name) == without_case_or_spaces(name);
+        return exact ? column.name == name : folded(column.name) == folded(name);
       });
       if (!known) continue;
       const std::size_t column = table.column_index(name, "--target");
@@ -42,7 +41,7 @@ Named split_target(const std::string& text, const Table& table) {
 std::optional<std::string> mark_codes(const std::string& wanted, const Column& column,
                                       const std::optional<Taxonomy>& taxonomy,
                                       std::vector<bool>& codes) {
-  const std::string key = without_case_or_spaces(wanted);
+  const std::string key = folded(wanted);
   std::vector<bool> nodes(taxonomy ? taxonomy->size() : column.values);
   std::optional<std::string> label;
   const auto take = [&](Node node, std::string_view text) {
@@ -53,7 +52,7 @@ std::optional<std::string> mark_codes(const std::string& wanted, const Column& c
   if (const auto code = column.find(wanted)) take(*code, column.label(*code));
   if (column.kind == Kind::text || column.kind == Kind::boolean) {
     for (Code code = 0; code < column.values; ++code) {
-      if (code != column.missing && without_case_or_spaces(column.texts[code]) == key) {
+      if (code != column.missing && folded(column.texts[code]) == key) {
         take(code, column.texts[code]);
       }
     }
@@ -61,7 +60,7 @@ std::optional<std::string> mark_codes(const std::string& wanted, const Column& c
   if (taxonomy) {
     for (Node node = taxonomy->leaves(); node < taxonomy->size(); ++node) {
       const std::string_view text = taxonomy->label(node);
-      if (without_case_or_spaces(text) == key || text == label) take(node, text);
+      if (folded(text) == key || text == label) take(node, text);
     }
     for (Node node = taxonomy->root(); node-- > 0;) {
       if (nodes[taxonomy->parent(node)]) nodes[node] = true;
@@ -121,11 +120,11 @@ Target value_target(const std::vector<Named>& named, const Table& table,
     }
     const auto& taxonomy = taxonomies.empty() ? none : taxonomies[index];
     const auto label = mark_codes(*value, column, taxonomy, target.codes[place]);
-    if (label) found.insert(without_case_or_spaces(*value));
+    if (label) found.insert(folded(*value));
     add_part(target.conclusions[0], {column.name, label.value_or(*value)});
   }
   for (const auto& [index, value] : named) {
-    if (found.contains(without_case_or_spaces(*value))) continue;
+    if (found.contains(folded(*value))) continue;
     const Column& column = table.columns[index];
     throw InputError(
         fmt::format("{}: the target value '{}' occurs nowhere in column '{}'; its values {}",
