@@ -8,8 +8,8 @@
 
 namespace roughcut {
 
-std::vector<double> quantile_points(const Table& table, const Column& column, Count intervals) {
-  constexpr double share_moved_for_roundness = 0.02;
+std::vector<double> quantile_points(const Table& table, const Column& column, Count intervals,
+                                    double share_moved_for_roundness) {
   const std::span<const double> numbers = known_numbers(column);
   if (numbers.size() < 2) return {};
   std::vector<Count> rows_below(column.values + 1);

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "roughcut/model/training.hpp"
+
+namespace roughcut::learners {
+
+using Bin = std::uint8_t;
+inline constexpr Bin no_bin = 255;
+/// A set of one attribute's bins.
+using Bins = std::uint64_t;
+inline constexpr std::size_t most_bins = 63;
+
+constexpr Bins bins_below(std::size_t bin) {
+  return (Bins{1} << bin) - 1;
+}
+
+/// One way to sort a column's values into a few bins. Every condition that a learner tries is a
+/// set of one attribute's bins. A column has several attributes if it has a taxonomy or many
+/// values.
+struct Attribute {
+  enum class Form {
+    ranges,  ///< Bins in order; a condition takes those on one side of a bound.
+    values,  ///< A bin for each value; a condition takes any few.
+    nodes,   ///< A condition takes the bins under one node of a taxonomy.
+  };
+  struct Group {
+    Bins bins = 0;
+    Node node = 0;
+  };
+
+  std::uint32_t column = 0;
+  Form form = Form::values;
+  std::uint32_t bins = 0;
+  std::vector<Bin> bin_of_code;  ///< `no_bin` for the missing value and for values left out.
+  std::vector<double> bounds;    ///< For ranges: bin i ends just below bounds[i].
+  std::vector<Group> groups;     ///< For nodes.
+  /// For values: each has a bin, so that a set can be written as "any but" the others.
+  bool complete = false;
+
+  [[nodiscard]] Bins all_bins() const { return bins_below(bins); }
+  /// How many values a reader is shown for this set.
+  [[nodiscard]] int named_values(Bins set) const;
+};
+
+using Attributes = std::vector<Attribute>;
+
+/// In column order. Identifiers and constant columns give none.
+Attributes find_attributes(const Training& training, Job& job);
+
+/// The condition that a cell is in one of `bins`, which for ranges are adjacent.
+Check check_of(const Attribute& attribute, Bins bins, const Training& training);
+
+}  // namespace roughcut::learners

@@ -1,0 +1,140 @@
+#include "roughcut/model/learners/booster.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "roughcut/model/learners/draft_list.hpp"
+
+namespace roughcut::learners {
+namespace {
+
+constexpr double learning_rate = 0.5;
+constexpr double weight_damping = 1;
+constexpr double search_damping = 1;
+constexpr double largest_step = 3;
+constexpr double attribute_share = 0.6;
+constexpr double literal_price = 0.1;
+constexpr double value_price = 0.1;
+constexpr double longest_rule = 6;
+constexpr double least_scale = 0.001;
+constexpr std::size_t noise_size = 4096;
+constexpr std::size_t fewest_steps_between_normalizing = 8;
+
+double newton_step(double slope, double curvature) {
+  return learning_rate *
+         std::clamp(slope / (curvature + weight_damping), -largest_step, largest_step);
+}
+
+}  // namespace
+
+Booster::Booster(const Sample& sample, const DraftLimits& limits, Slots held_out,
+                 std::uint64_t seed)
+    : sample_(sample),
+      limits_(limits),
+      search_(sample, limits),
+      random_(seed),
+      held_out_(std::move(held_out)),
+      training_(sample.filled()),
+      odds_(sample.labels() * sample.words()),
+      totals_(sample.words()),
+      waited_(sample.labels()),
+      noise_(noise_size + word_bits),
+      offsets_(sample.words()),
+      least_scales_(sample.words(), float(least_scale)),
+      scales_(sample.words()),
+      errors_(sample.words()),
+      drawn_(sample.words()) {
+  remove_slots(training_, held_out_);
+  for (const auto weight : sample.weights()) weights_.push_back(float(weight / sample.unit()));
+  for (float& number : noise_) number = float(random_.share());
+  for (Code label = 0; label < sample.labels(); ++label) {
+    const double rows = double(mass_of(sample, label, training_, training_)) / sample.unit();
+    const double odds = rows + 0.5;
+    intercepts_.push_back(std::log(odds));
+    promise_.push_back(rows);
+    for (SlotValues& word : std::span(odds_).subspan(label * sample.words(), sample.words())) {
+      word.of_slot.fill(float(odds));
+    }
+  }
+  normalize_odds(odds_, totals_);
+}
+
+void Booster::advance(std::size_t steps, Job& job) {
+  const std::size_t period =
+      std::max<std::size_t>(fewest_steps_between_normalizing, sample_.labels());
+  for (std::size_t done = 1; done <= steps; ++done) {
+    job.check();
+    step(next_label());
+    if (done % period == 0 || done == steps) normalize_odds(odds_, totals_);
+  }
+  effort_ += steps * 50 * sample_.words();
+}
+
+double Booster::held_out_loss() const {
+  double loss = 0;
+  for (const Sample::Stretch& stretch : sample_.stretches()) {
+    for (std::size_t word = stretch.begin; word < stretch.end; ++word) {
+      // One logarithm for a word; the floor keeps the product in range.
+      double likelihood = 1;
+      for (Word slots = held_out_[word]; slots != 0; slots &= slots - 1) {
+        likelihood *= probability(stretch.label, word, std::countr_zero(slots)) + 1e-3;
+      }
+      loss -= weights_[word] * std::log(likelihood);
+    }
+  }
+  return loss;
+}
+
+// Labels take turns, more often the more they still have to gain.
+Code Booster::next_label() {
+  for (Code label = 0; label < sample_.labels(); ++label)
+    waited_[label] += std::sqrt(promise_[label]);
+  const auto next = std::ranges::max_element(waited_);
+  *next = 0;
+  return static_cast<Code>(next - waited_.begin());
+}
+
+void Booster::draw_evidence(const LabelOdds& odds) {
+  for (std::uint16_t& offset : offsets_) offset = std::uint16_t(random_.below(noise_size));
+  draw_errors(odds, {training_.data(), least_scales_.data(), noise_.data(), offsets_.data(),
+                     errors_.data(), scales_.data(), drawn_.data()});
+  evidence_.pro.clear();
+  evidence_.con.clear();
+  for (std::size_t word = 0; word < odds.words; ++word) {
+    if (drawn_[word] == 0) continue;
+    const bool own = word >= odds.own_begin && word < odds.own_end;
+    const auto weight = std::uint32_t(double(sample_.weights()[word]) * scales_[word]);
+    (own ? evidence_.pro : evidence_.con)
+        .push_back({drawn_[word], std::uint32_t(word), weight + 1});
+  }
+}
+
+void Booster::step(Code label) {
+  const LabelOdds odds{&odds_[label * sample_.words()], totals_.data(), sample_.words(),
+                       sample_.begin_of(label), sample_.end_of(label)};
+  draw_evidence(odds);
+  // Support is counted among the rows of the label that a rule speaks for.
+  const Merit merit{.form = limits_.bounds_support() ? Merit::Form::purity : Merit::Form::contrast,
+                    .damping = search_damping * sample_.unit(),
+                    .literal_price = literal_price * sample_.unit(),
+                    .value_price = value_price * sample_.unit()};
+  search_.literals().choose_attributes(attribute_share, random_);
+  Draft draft{search_.grow(evidence_, merit, label, std::size_t(longest_rule))};
+
+  const Slots inside = matching(sample_, draft);
+  const Slopes slopes = sum_slopes(odds, errors_.data(), weights_.data(), inside.data());
+  const double step_inside = newton_step(slopes.slope_inside, slopes.curvature_inside);
+  const double step_outside = newton_step(slopes.slope_outside, slopes.curvature_outside);
+  scale_odds(odds, inside.data(), float(std::exp(step_inside)), float(std::exp(step_outside)));
+  promise_[label] = (promise_[label] + step_inside * slopes.slope_inside + 1e-3) / 2;
+
+  if (draft.literals.empty()) {
+    intercepts_[label] += step_inside;
+    return;
+  }
+  intercepts_[label] += step_outside;
+  rules_.push_back({std::move(draft), label, step_inside - step_outside});
+}
+
+}  // namespace roughcut::learners

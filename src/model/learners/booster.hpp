@@ -1,0 +1,71 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/model/learners/rule_search.hpp"
+
+namespace roughcut::learners {
+
+/// Adds `weight` to one label's score, where the draft matches and is not blocked.
+struct WeightedRule {
+  Draft draft;
+  Code label = 0;
+  double weight = 0;
+};
+
+/// Gradient boosting of rules for the log likelihood of a softmax (as ENDER: Dembczynski, Kotlowski
+/// and Slowinski, 2010). A step draws slots by their error for one label, grows a rule that sets
+/// the too high apart from the too low, and gives it a part of its Newton weight.
+class Booster {
+ public:
+  /// Learns from all slots but `held_out`.
+  Booster(const Sample& sample, const DraftLimits& limits, Slots held_out, std::uint64_t seed);
+
+  /// Tries to add that many rules.
+  void advance(std::size_t steps, Job& job);
+
+  [[nodiscard]] const std::vector<WeightedRule>& rules() const { return rules_; }
+  /// Each label's score before any rule.
+  [[nodiscard]] const std::vector<double>& intercepts() const { return intercepts_; }
+  [[nodiscard]] const Slots& held_out() const { return held_out_; }
+  [[nodiscard]] float probability(Code label, std::size_t word, std::size_t slot) const {
+    return odds_[label * sample_.words() + word].of_slot[slot];
+  }
+  /// Minus the log likelihood of the held-out slots.
+  [[nodiscard]] double held_out_loss() const;
+  /// As LiteralSearch::effort.
+  [[nodiscard]] std::uint64_t effort() const { return effort_ + search_.effort(); }
+
+ private:
+  Code next_label();
+  void draw_evidence(const LabelOdds& odds);
+  void step(Code label);
+
+  const Sample& sample_;
+  const DraftLimits& limits_;
+  RuleSearch search_;
+  Random random_;
+  Slots held_out_;
+  Slots training_;
+  std::vector<float> weights_;  ///< For each word, in examples.
+
+  std::vector<WeightedRule> rules_;
+  std::vector<double> intercepts_;
+  std::vector<SlotValues> odds_;
+  std::vector<SlotValues> totals_;
+  /// For each label, how much its last rules gained, and how long it has waited for a turn.
+  std::vector<double> promise_;
+  std::vector<double> waited_;
+  std::uint64_t effort_ = 0;
+
+  // Space for a step.
+  std::vector<float> noise_;
+  std::vector<std::uint16_t> offsets_;
+  std::vector<float> least_scales_;
+  std::vector<float> scales_;
+  std::vector<SlotValues> errors_;
+  Slots drawn_;
+  Evidence evidence_;
+};
+
+}  // namespace roughcut::learners

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/model/learners/sample.hpp"
+
+namespace roughcut::learners {
+
+using Literals = std::vector<Literal>;
+
+/// A rule's conditions and blocks, while it is being learned.
+struct Draft {
+  Literals literals;             ///< One at least is a condition.
+  std::vector<Literals> blocks;  ///< Those of several conditions.
+
+  /// How many literals it has, the blocks' included.
+  [[nodiscard]] std::size_t length() const;
+  friend auto operator<=>(const Draft&, const Draft&) = default;
+};
+
+/// The slots that match all the literals.
+Slots matching(const Sample& sample, const Literals& literals);
+/// The slots that the rule matches and that no block stops.
+Slots matching(const Sample& sample, const Draft& draft);
+
+/// The same rule in column order, with each attribute tested once where that can be done: two
+/// bounds become an interval.
+Draft tidied(Draft draft, const Attributes& attributes);
+
+/// A rule with the draft's conditions and blocks.
+ModelRule rule_of(const Draft& draft, const Attributes& attributes, const Training& training);
+
+/// The bounds that the user put on a rule.
+class DraftLimits {
+ public:
+  /// The sample's first layer must be `examples` themselves.
+  DraftLimits(const Training& training, const Examples& examples, const Sample& sample);
+
+  [[nodiscard]] std::size_t max_length() const { return max_length_; }
+  [[nodiscard]] bool bounds_support() const { return min_rows_ > 0; }
+  /// Whether enough rows with the label are among the slots.
+  [[nodiscard]] bool supported(const Slots& slots, Code label) const;
+
+ private:
+  std::size_t max_length_;
+  double min_rows_ = 0;
+  std::vector<double> rows_each_;
+  std::vector<Sample::Stretch> stretches_;
+};
+
+}  // namespace roughcut::learners

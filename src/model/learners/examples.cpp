@@ -1,0 +1,110 @@
+#include "roughcut/model/learners/examples.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "roughcut/model/learners/random.hpp"
+
+namespace roughcut::learners {
+namespace {
+
+// A search reads a bit for each example and bin, and slows down when those leave the cache.
+constexpr Count most_bits = Count{1} << 26;
+constexpr Count most_scores = Count{1} << 22;
+constexpr Count fewest_examples_kept = 20'000;
+constexpr Count most_examples = 250'000;
+
+Count affordable_examples(const Attributes& attributes, Count labels) {
+  Count bins = 1;
+  for (const Attribute& attribute : attributes) bins += attribute.bins;
+  return std::clamp(std::min(most_bits / bins, most_scores / labels), fewest_examples_kept,
+                    most_examples);
+}
+
+// The most examples that any one label may have, if all together may have `total`.
+Count share_of_a_label(std::vector<Count> rows, Count total) {
+  std::ranges::sort(rows);
+  for (Count label = 0; label < std::ssize(rows); ++label) {
+    const Count even = total / (std::ssize(rows) - label);
+    if (rows[label] > even) return std::max<Count>(even, 1);
+    total -= rows[label];
+  }
+  return rows.back();
+}
+
+struct KeyedRow {
+  std::uint64_t key;
+  Row row;
+};
+
+// Each label's rows, with a hash of their bins.
+std::vector<std::vector<KeyedRow>> keyed_rows(const Training& training,
+                                              const Attributes& attributes, Job& job) {
+  const Table& table = training.table;
+  job.require_memory(table.rows * (sizeof(std::uint64_t) + 2 * sizeof(KeyedRow)));
+  std::vector<std::uint64_t> keys(table.rows);
+  for (const Attribute& attribute : attributes) {
+    job.check();
+    const std::vector<Code>& codes = table.columns[attribute.column].codes;
+    for (Row row = 0; row < table.rows; ++row) {
+      keys[row] = scrambled(keys[row] + attribute.bin_of_code[codes[row]] + 1);
+    }
+  }
+  std::vector<std::vector<KeyedRow>> rows(training.target.values);
+  for (Row row = 0; row < table.rows; ++row) {
+    rows[training.target.codes[row]].push_back({keys[row], row});
+  }
+  job.parallel_for(rows.size(), [&](std::size_t label, std::size_t) {
+    job.check();
+    std::ranges::sort(rows[label], {}, &KeyedRow::key);
+  });
+  return rows;
+}
+
+// Takes a row at every `step` of weight.
+void draw_evenly(const Table& table, const std::vector<KeyedRow>& rows, double step,
+                 std::vector<Row>& drawn) {
+  double taken = 0;
+  Count passed = 0;
+  for (const KeyedRow& keyed : rows) {
+    passed += table.weight(keyed.row);
+    for (; (taken + 0.5) * step < double(passed); ++taken) drawn.push_back(keyed.row);
+  }
+}
+
+}  // namespace
+
+Examples draw_examples(const Training& training, const Attributes& attributes, Job& job) {
+  const Table& table = training.table;
+  const Code labels = training.target.values;
+  std::vector<Count> label_rows(labels);
+  for (Row row = 0; row < table.rows; ++row) {
+    label_rows[training.target.codes[row]] += table.weight(row);
+  }
+  const Count share = share_of_a_label(label_rows, affordable_examples(attributes, labels));
+  const auto rows = keyed_rows(training, attributes, job);
+
+  Examples examples{.starts = {0}};
+  std::vector<Row> drawn;
+  double least_weight = std::numeric_limits<double>::infinity();
+  for (Code label = 0; label < labels; ++label) {
+    const double step = std::max(1.0, double(label_rows[label]) / double(share));
+    draw_evenly(table, rows[label], step, drawn);
+    examples.starts.push_back(drawn.size());
+    examples.rows_each.push_back(step);
+    examples.weights.push_back(step * training.label_weights[label]);
+    if (label_rows[label] > 0) least_weight = std::min(least_weight, examples.weights.back());
+  }
+  for (double& weight : examples.weights) weight /= least_weight;
+
+  examples.bins.resize(attributes.size());
+  job.parallel_for(attributes.size(), [&](std::size_t index, std::size_t) {
+    const Attribute& attribute = attributes[index];
+    const std::vector<Code>& codes = table.columns[attribute.column].codes;
+    examples.bins[index].reserve(drawn.size());
+    for (const Row row : drawn) examples.bins[index].push_back(attribute.bin_of_code[codes[row]]);
+  });
+  return examples;
+}
+
+}  // namespace roughcut::learners

@@ -1,0 +1,239 @@
+#include "roughcut/model/learners/kernels.hpp"
+
+#include <algorithm>
+
+// Highway compiles the rest of this file once for each instruction set.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+#define HWY_TARGET_INCLUDE "roughcut/model/learners/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace roughcut::learners::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+constexpr hn::CappedTag<Word, 8> words_tag;
+constexpr hn::CappedTag<float, 16> floats;
+using Words = hn::Vec<decltype(words_tag)>;
+
+// Odds below this would soon be denormal, which is slow.
+constexpr float least_odds = 1e-12F;
+
+HWY_INLINE Words weighed(Words bits, Words weights) {
+  constexpr hn::Repartition<std::uint32_t, decltype(words_tag)> halves;
+  return hn::MulEven(hn::BitCast(halves, hn::PopulationCount(bits)), hn::BitCast(halves, weights));
+}
+
+HWY_INLINE auto mask_from(Word bits, std::size_t slot) {
+  bits >>= slot;
+  return hn::LoadMaskBits(floats, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+void weigh_tile(const Tile* tiles, std::span<const WeightedWord> words, Mass* sums) {
+  const std::size_t lanes = hn::Lanes(words_tag);
+  for (std::size_t first = 0; first < Tile::width; first += 4 * lanes) {
+    Words sum0 = hn::Zero(words_tag);
+    Words sum1 = sum0;
+    Words sum2 = sum0;
+    Words sum3 = sum0;
+    for (const WeightedWord& word : words) {
+      const Word* bitmaps = tiles[word.place].words.data() + first;
+      const Words slots = hn::Set(words_tag, word.slots);
+      const Words weight = hn::Set(words_tag, word.weight);
+      const auto part = [&](std::size_t vector) HWY_ATTR {
+        return weighed(hn::And(slots, hn::Load(words_tag, bitmaps + vector * lanes)), weight);
+      };
+      sum0 = hn::Add(sum0, part(0));
+      sum1 = hn::Add(sum1, part(1));
+      sum2 = hn::Add(sum2, part(2));
+      sum3 = hn::Add(sum3, part(3));
+    }
+    Word* out = reinterpret_cast<Word*>(sums + first);
+    hn::StoreU(sum0, words_tag, out);
+    hn::StoreU(sum1, words_tag, out + lanes);
+    hn::StoreU(sum2, words_tag, out + 2 * lanes);
+    hn::StoreU(sum3, words_tag, out + 3 * lanes);
+  }
+}
+
+Mass weigh_within(std::span<const WeightedWord> words, const Word* bitmap) {
+  Word total = 0;
+  for (const WeightedWord& word : words) {
+    total += hwy::PopCount(word.slots & bitmap[word.place]) * word.weight;
+  }
+  return static_cast<Mass>(total);
+}
+
+Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights) {
+  Words sum = hn::Zero(words_tag);
+  std::size_t word = 0;
+  for (; word + hn::Lanes(words_tag) <= weights.size(); word += hn::Lanes(words_tag)) {
+    const Words both = hn::And(hn::LoadU(words_tag, a + word), hn::LoadU(words_tag, b + word));
+    sum = hn::Add(sum, weighed(both, hn::LoadU(words_tag, &weights[word])));
+  }
+  Word total = hn::ReduceSum(words_tag, sum);
+  for (; word < weights.size(); ++word) total += hwy::PopCount(a[word] & b[word]) * weights[word];
+  return static_cast<Mass>(total);
+}
+
+void draw_errors(const LabelOdds& label, const ErrorDraw& draw) {
+  for (std::size_t word = 0; word < label.words; ++word) {
+    const bool own = word >= label.own_begin && word < label.own_end;
+    const auto truth = hn::Set(floats, own ? 1.0F : 0.0F);
+    const float* odds = label.odds[word].of_slot.data();
+    const float* totals = label.totals[word].of_slot.data();
+    float* errors = draw.errors[word].of_slot.data();
+    const Word chosen = draw.chosen[word];
+    auto largest = hn::Set(floats, draw.least_scales[word]);
+    for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
+      const auto belief = hn::Div(hn::Load(floats, odds + slot), hn::Load(floats, totals + slot));
+      const auto error = hn::IfThenElseZero(
+          mask_from(chosen, slot), hn::Min(hn::AbsDiff(truth, belief), hn::Set(floats, 1.0F)));
+      hn::Store(error, floats, errors + slot);
+      largest = hn::Max(largest, error);
+    }
+    const auto scale = hn::MaxOfLanes(floats, largest);
+    const float* noise = draw.noise + draw.offsets[word];
+    Word drawn = 0;
+    for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
+      const auto bar = hn::Mul(scale, hn::LoadU(floats, noise + slot));
+      Word bits = 0;
+      hn::StoreMaskBits(floats, hn::Gt(hn::Load(floats, errors + slot), bar),
+                        reinterpret_cast<std::uint8_t*>(&bits));
+      drawn |= bits << slot;
+    }
+    draw.scales[word] = hn::GetLane(scale);
+    draw.drawn[word] = drawn;
+  }
+}
+
+// Each of 16 running sums takes the same slots in the same order, however wide a vector is.
+Slopes sum_slopes(const LabelOdds& label, const SlotValues* errors, const float* weights,
+                  const Word* inside) {
+  constexpr std::size_t running = 16;
+  alignas(64) std::array<std::array<float, running>, 4> sums{};
+  for (std::size_t first = 0; first < running; first += hn::Lanes(floats)) {
+    auto slope_inside = hn::Zero(floats);
+    auto curvature_inside = slope_inside;
+    auto slope_outside = slope_inside;
+    auto curvature_outside = slope_inside;
+    for (std::size_t word = 0; word < label.words; ++word) {
+      const bool own = word >= label.own_begin && word < label.own_end;
+      const auto sign = hn::Set(floats, own ? 1.0F : -1.0F);
+      const auto weight = hn::Set(floats, weights[word]);
+      for (std::size_t slot = first; slot < word_bits; slot += running) {
+        const auto error = hn::Load(floats, &errors[word].of_slot[slot]);
+        const auto weighted = hn::Mul(error, weight);
+        const auto slope = hn::Mul(weighted, sign);
+        const auto curvature = hn::Mul(weighted, hn::Sub(hn::Set(floats, 1.0F), error));
+        const auto in = mask_from(inside[word], slot);
+        slope_inside = hn::Add(slope_inside, hn::IfThenElseZero(in, slope));
+        curvature_inside = hn::Add(curvature_inside, hn::IfThenElseZero(in, curvature));
+        slope_outside = hn::Add(slope_outside, hn::IfThenZeroElse(in, slope));
+        curvature_outside = hn::Add(curvature_outside, hn::IfThenZeroElse(in, curvature));
+      }
+    }
+    hn::Store(slope_inside, floats, &sums[0][first]);
+    hn::Store(curvature_inside, floats, &sums[1][first]);
+    hn::Store(slope_outside, floats, &sums[2][first]);
+    hn::Store(curvature_outside, floats, &sums[3][first]);
+  }
+  Slopes slopes;
+  for (std::size_t sum = 0; sum < running; ++sum) {
+    slopes.slope_inside += sums[0][sum];
+    slopes.curvature_inside += sums[1][sum];
+    slopes.slope_outside += sums[2][sum];
+    slopes.curvature_outside += sums[3][sum];
+  }
+  return slopes;
+}
+
+void scale_odds(const LabelOdds& label, const Word* inside, float factor_inside,
+                float factor_outside) {
+  for (std::size_t word = 0; word < label.words; ++word) {
+    float* odds = label.odds[word].of_slot.data();
+    float* totals = label.totals[word].of_slot.data();
+    const Word slots = inside[word];
+    for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
+      const auto factor = hn::IfThenElse(mask_from(slots, slot), hn::Set(floats, factor_inside),
+                                         hn::Set(floats, factor_outside));
+      const auto before = hn::Load(floats, odds + slot);
+      const auto after = hn::Mul(before, factor);
+      const auto others = hn::ZeroIfNegative(hn::Sub(hn::Load(floats, totals + slot), before));
+      hn::Store(after, floats, odds + slot);
+      hn::Store(hn::Add(others, after), floats, totals + slot);
+    }
+  }
+}
+
+void normalize_odds(std::span<SlotValues> odds, std::span<SlotValues> totals) {
+  const auto one = hn::Set(floats, 1.0F);
+  for (std::size_t word = 0; word < totals.size(); ++word) {
+    for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
+      auto total = hn::Zero(floats);
+      for (std::size_t at = word; at < odds.size(); at += totals.size()) {
+        total = hn::Add(total, hn::Load(floats, &odds[at].of_slot[slot]));
+      }
+      const auto factor = hn::Div(one, total);
+      for (std::size_t at = word; at < odds.size(); at += totals.size()) {
+        const auto scaled = hn::Mul(hn::Load(floats, &odds[at].of_slot[slot]), factor);
+        hn::Store(hn::Max(scaled, hn::Set(floats, least_odds)), floats, &odds[at].of_slot[slot]);
+      }
+      hn::Store(one, floats, &totals[word].of_slot[slot]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace roughcut::learners::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace roughcut::learners {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): Highway names these tables.
+HWY_EXPORT(weigh_tile);
+HWY_EXPORT(weigh_within);
+HWY_EXPORT(weigh_both);
+HWY_EXPORT(draw_errors);
+HWY_EXPORT(sum_slopes);
+HWY_EXPORT(scale_odds);
+HWY_EXPORT(normalize_odds);
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+void weigh_tile(const Tile* tiles, std::span<const WeightedWord> words, Mass* sums) {
+  HWY_DYNAMIC_DISPATCH(weigh_tile)(tiles, words, sums);
+}
+
+Mass weigh_within(std::span<const WeightedWord> words, const Word* bitmap) {
+  return HWY_DYNAMIC_DISPATCH(weigh_within)(words, bitmap);
+}
+
+Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights) {
+  return HWY_DYNAMIC_DISPATCH(weigh_both)(a, b, weights);
+}
+
+void draw_errors(const LabelOdds& label, const ErrorDraw& draw) {
+  HWY_DYNAMIC_DISPATCH(draw_errors)(label, draw);
+}
+
+Slopes sum_slopes(const LabelOdds& label, const SlotValues* errors, const float* weights,
+                  const Word* inside) {
+  return HWY_DYNAMIC_DISPATCH(sum_slopes)(label, errors, weights, inside);
+}
+
+void scale_odds(const LabelOdds& label, const Word* inside, float factor_inside,
+                float factor_outside) {
+  HWY_DYNAMIC_DISPATCH(scale_odds)(label, inside, factor_inside, factor_outside);
+}
+
+void normalize_odds(std::span<SlotValues> odds, std::span<SlotValues> totals) {
+  HWY_DYNAMIC_DISPATCH(normalize_odds)(odds, totals);
+}
+
+}  // namespace roughcut::learners
+#endif

@@ -1,0 +1,189 @@
+#include "roughcut/model/learners/list_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <numeric>
+
+namespace roughcut::learners {
+namespace {
+
+constexpr double block_chance = 0.15;
+constexpr double rival_chance = 0.5;
+constexpr double same_label_chance = 0.5;
+constexpr double strictest_rival = 4;
+constexpr double strictest_growth = 2;
+constexpr double growth_damping = 1;
+constexpr double growth_attribute_share = 0.7;
+constexpr double tries_in_a_sweep = 12;
+
+}  // namespace
+
+ListSearch::ListSearch(const Sample& sample, const DraftLimits& limits, std::size_t max_rules,
+                       Job& job)
+    : sample_(sample), limits_(limits), max_rules_(max_rules), job_(job), search_(sample, limits) {}
+
+void ListSearch::sweep(DraftList& list, const Merit& merit, double slack) {
+  merit_ = merit;
+  const std::vector<Slots> right = right_from_each_place(sample_, list);
+  const std::size_t size = list.rules.size();
+  const auto tries = static_cast<std::size_t>(
+      std::ceil(std::max<double>(tries_in_a_sweep, 2 * sample_.labels()) / double(size + 1)));
+  Run done{.reach = sample_.filled()};
+  for (std::size_t place = 0; place <= size; ++place) {
+    job_.check();
+    for (std::size_t tried = 0; tried < tries; ++tried) {
+      if (done.rules.size() + size - place >= max_rules_) break;
+      if (const auto label = needy_label(done.reach, right[place])) {
+        add_new(done, *label, right[place], -slack * random_.share(), 1);
+      }
+    }
+    if (place == size) break;
+
+    Run best{.reach = done.reach};
+    add_polished(best, list.rules[place], right[place + 1], 0);
+    if (!best.rules.empty() && random_.chance(rival_chance)) {
+      Run rival = rival_of(best.rules[0], done.reach, right[place + 1]);
+      const bool fits = done.rules.size() + rival.rules.size() + size - place - 1 <= max_rules_;
+      if (fits && rival.profit > best.profit - slack * random_.share()) best = std::move(rival);
+    }
+    std::ranges::move(best.rules, std::back_inserter(done.rules));
+    done.reach = std::move(best.reach);
+  }
+  list.rules = std::move(done.rules);
+  choose_fallback(list, done.reach);
+  reorder(list);
+}
+
+void ListSearch::settle(DraftList& list, const Merit& merit) {
+  merit_ = merit;
+  const std::vector<Slots> right = right_from_each_place(sample_, list);
+  Run done{.reach = sample_.filled()};
+  for (std::size_t place = 0; place < list.rules.size(); ++place) {
+    job_.check();
+    add_polished(done, list.rules[place], right[place + 1], 0);
+  }
+  list.rules = std::move(done.rules);
+  choose_fallback(list, done.reach);
+}
+
+double ListSearch::profit(const DraftList& list, const Merit& merit) const {
+  double profit = 0;
+  Slots reach = sample_.filled();
+  for (const ListedRule& rule : list.rules) {
+    profit += double(mass_of(sample_, rule.label, reach, rule.slots));
+    profit -= search_.price(rule.draft, merit);
+    remove_slots(reach, rule.slots);
+  }
+  return profit + double(mass_of(sample_, list.fallback, reach, reach));
+}
+
+// Draws a label by how much of it is now wrong.
+std::optional<Code> ListSearch::needy_label(const Slots& reach, const Slots& right) {
+  Slots wrong = reach;
+  remove_slots(wrong, right);
+  std::optional<Code> drawn;
+  double total = 0;
+  for (Code label = 0; label < sample_.labels(); ++label) {
+    const auto mass = double(mass_of(sample_, label, wrong, wrong));
+    if (mass <= merit_.literal_price) continue;
+    total += mass;
+    if (random_.chance(mass / total)) drawn = label;
+  }
+  return drawn;
+}
+
+// Growing for purity finds rules whose first conditions alone would lose. A `strictness` above 1
+// keeps the rule narrower than is best on its own, which leaves room for a second beside it.
+bool ListSearch::add_new(Run& run, Code label, const Slots& right, double bar, double strictness) {
+  gather_evidence(sample_, label, run.reach, right, evidence_);
+  const Tally whole = evidence_.tally(sample_.filled());
+  if (whole.pro <= merit_.literal_price) return false;
+  const double usual = std::min(1.0, whole.pro / (whole.con + 1));
+  Merit growth = merit_;
+  growth.form = Merit::Form::purity;
+  growth.strictness = usual * std::pow(strictest_growth * strictness / usual, random_.share());
+  growth.damping = growth_damping * merit_.literal_price;
+  growth.literal_price = 0;
+  search_.literals().choose_attributes(growth_attribute_share, random_);
+  ListedRule rule{{search_.grow(evidence_, growth, label, limits_.max_length())}, label};
+  search_.literals().choose_attributes(1, random_);
+  if (rule.draft.literals.empty()) return false;
+
+  Merit strict = merit_;
+  strict.strictness = strictness;
+  const Draft grown = rule.draft;
+  search_.polish(rule.draft, evidence_, strict);
+  if (limits_.bounds_support() && !limits_.supported(matching(sample_, rule.draft), label)) {
+    rule.draft = grown;
+  }
+  rule.slots = matching(sample_, rule.draft);
+  return add_if_profitable(run, std::move(rule), bar);
+}
+
+bool ListSearch::add_polished(Run& run, ListedRule rule, const Slots& right, double bar) {
+  gather_evidence(sample_, rule.label, run.reach, right, evidence_);
+  Draft draft = rule.draft;
+  search_.polish(draft, evidence_, merit_);
+  if (random_.chance(block_chance)) search_.add_block(draft, evidence_, merit_);
+  if (draft != rule.draft) {
+    Slots slots = matching(sample_, draft);
+    if (limits_.supported(slots, rule.label)) rule = {draft, rule.label, std::move(slots)};
+  }
+  return add_if_profitable(run, std::move(rule), bar);
+}
+
+bool ListSearch::add_if_profitable(Run& run, ListedRule rule, double bar) {
+  const auto gain = double(evidence_.balance(rule.slots));
+  const double profit = gain - search_.price(rule.draft, merit_);
+  if (gain <= 0 || profit <= bar) return false;
+  remove_slots(run.reach, rule.slots);
+  run.rules.push_back(std::move(rule));
+  run.profit += profit;
+  return true;
+}
+
+// A rule grown as if `rule` were not there, and then whatever is left for `rule` to do.
+ListSearch::Run ListSearch::rival_of(const ListedRule& rule, const Slots& reach,
+                                     const Slots& right) {
+  Run rival{.reach = reach};
+  const Code label = random_.chance(same_label_chance)
+                         ? rule.label
+                         : needy_label(reach, right).value_or(rule.label);
+  if (add_new(rival, label, right, 0, std::pow(strictest_rival, random_.share()))) {
+    add_polished(rival, rule, right, 0);
+  }
+  return rival;
+}
+
+// Among equally good places, a random one gives the next sweep something new to try.
+void ListSearch::reorder(DraftList& list) {
+  const std::size_t size = list.rules.size();
+  constexpr std::size_t most_moves = 100;
+  for (std::size_t moved = 0; moved < std::min(size, most_moves); ++moved) {
+    job_.check();
+    const auto from = list.rules.begin() + static_cast<std::ptrdiff_t>(random_.below(size));
+    ListedRule rule = std::move(*from);
+    list.rules.erase(from);
+    const std::vector<Mass> gains = gains_by_place(sample_, list, rule);
+    const Mass most = std::ranges::max(gains);
+    auto place = std::ranges::find(gains, most);
+    for (auto skipped = random_.below(std::ranges::count(gains, most)); skipped > 0; --skipped) {
+      place = std::find(place + 1, gains.end(), most);
+    }
+    list.rules.insert(list.rules.begin() + (place - gains.begin()), std::move(rule));
+    effort_ += size * (20 + sample_.words() / 4);
+  }
+}
+
+void ListSearch::choose_fallback(DraftList& list, const Slots& reach) const {
+  Mass most = mass_of(sample_, list.fallback, reach, reach);
+  for (Code label = 0; label < sample_.labels(); ++label) {
+    if (const Mass mass = mass_of(sample_, label, reach, reach); mass > most) {
+      most = mass;
+      list.fallback = label;
+    }
+  }
+}
+
+}  // namespace roughcut::learners

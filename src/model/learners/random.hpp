@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace roughcut::learners {
+
+/// Spreads every bit of `bits` over the whole result (the finalizer of SplitMix64).
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+/// Random numbers that are the same with every standard library, whose distributions are not.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(scrambled(seed)) {}
+
+  std::uint64_t bits() { return scrambled(state_ += 0x9e3779b97f4a7c15); }
+  /// For a `count` under 2^32.
+  std::size_t below(std::size_t count) { return ((bits() >> 32) * count) >> 32; }
+  /// From 0 up to 1.
+  double share() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
+  bool chance(double probability) { return share() < probability; }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace roughcut::learners

@@ -1,0 +1,122 @@
+#include "roughcut/model/learners/sample.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "roughcut/model/learners/random.hpp"
+
+namespace roughcut::learners {
+namespace {
+
+// Words take turns at losing an eighth, a quarter, three eighths and half of their cells.
+Word blank_slots(std::size_t word, Random& random) {
+  const Word a = random.bits();
+  const Word b = random.bits();
+  const Word c = random.bits();
+  const std::array<Word, 4> blanks{a & b, a & (b | c), a & b & c, a};
+  return blanks[word % blanks.size()];
+}
+
+}  // namespace
+
+Sample::Sample(const Attributes& attributes, std::span<const Layer> layers, Job& job)
+    : attributes_(attributes), below_(attributes.size()) {
+  lay_out(layers);
+  std::size_t bitmaps = 1;
+  for (const Attribute& attribute : attributes) {
+    firsts_.push_back(bitmaps);
+    bitmaps += attribute.bins;
+  }
+  tile_count_ = (bitmaps + Tile::width - 1) / Tile::width;
+  job.require_memory(3 * tile_count_ * words() * sizeof(Tile));
+  tiles_.resize(tile_count_ * words());
+  for (std::size_t word = 0; word < words(); ++word) tiles_[word].words[0] = filled_[word];
+  job.parallel_for(attributes.size(), [&](std::size_t index, std::size_t) {
+    job.check();
+    fill_attribute(index, layers);
+  });
+}
+
+void Sample::lay_out(std::span<const Layer> layers) {
+  std::vector<double> weights;
+  for (Code label = 0; label < layers[0].examples->labels(); ++label) {
+    label_starts_.push_back(words());
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      const Layer& layer = layers[index];
+      const std::size_t examples = layer.examples->size_of(label);
+      if (examples == 0) continue;
+      std::size_t slots = examples;
+      if (layer.copies) {
+        slots = word_bits * words_for(std::size_t(std::ceil(*layer.copies * double(examples))));
+      }
+      const std::size_t begin = words();
+      filled_.resize(begin + words_for(slots), ~Word{0});
+      filled_.back() >>= words_for(slots) * word_bits - slots;
+      const double mass = layer.weight * layer.examples->weights[label] * double(examples);
+      weights.resize(words(), mass / double(slots));
+      stretches_.push_back({label, index, begin, words(), examples, slots});
+    }
+  }
+  label_starts_.push_back(words());
+  unit_ = heaviest_word / std::ranges::max(weights);
+  for (const double weight : weights) weights_.push_back(std::uint64_t(std::ceil(weight * unit_)));
+}
+
+void Sample::fill_attribute(std::size_t index, std::span<const Layer> layers) {
+  const Attribute& attribute = attributes_[index];
+  std::vector<Word>& below = below_[index];
+  below.resize((attribute.bins + 1) * words());
+  // All the attributes of a column must be blank in the same slots.
+  const auto first_of_column = std::ranges::find(attributes_, attribute.column, &Attribute::column);
+  Random random(static_cast<std::uint64_t>(first_of_column - attributes_.begin()));
+
+  std::array<Word, no_bin + 1> of_bin{};
+  for (const Stretch& stretch : stretches_) {
+    const Layer& layer = layers[stretch.layer];
+    const Bin* bins = &layer.examples->bins[index][layer.examples->starts[stretch.label]];
+    std::size_t example = 0;
+    for (std::size_t word = stretch.begin; word < stretch.end; ++word) {
+      for (std::size_t slot = 0; slot < word_bits; ++slot) {
+        of_bin[bins[example]] |= Word{1} << slot;
+        if (++example == stretch.examples) example = 0;
+      }
+      const Word known = filled_[word] & ~(layer.blanked ? blank_slots(word, random) : 0);
+      Word so_far = 0;
+      for (std::size_t bin = 0; bin < attribute.bins; ++bin) {
+        const Word slots = std::exchange(of_bin[bin], 0) & known;
+        const std::size_t bitmap = firsts_[index] + bin;
+        tiles_[bitmap / Tile::width * words() + word].words[bitmap % Tile::width] = slots;
+        below[(bin + 1) * words() + word] = so_far |= slots;
+      }
+    }
+  }
+}
+
+// A run of adjacent bins is the difference of two bitmaps, so a set is the exclusive or of the
+// bitmaps at which membership changes.
+void Sample::keep_matching(const Literal& literal, Slots& slots) const {
+  std::array<const Word*, most_bins + 1> edges;
+  std::size_t count = 0;
+  for (Bins changes = literal.bins ^ literal.bins << 1; changes != 0; changes &= changes - 1) {
+    edges[count++] = &below_[literal.attribute][std::countr_zero(changes) * words()];
+  }
+  const Word flip = literal.unless ? ~Word{0} : 0;
+  constexpr std::size_t chunk = 128;
+  std::array<Word, chunk> inside;
+  for (std::size_t first = 0; first < slots.size(); first += chunk) {
+    const std::size_t size = std::min(chunk, slots.size() - first);
+    for (std::size_t word = 0; word < size; ++word) {
+      inside[word] = flip ^ edges[0][first + word] ^ edges[1][first + word];
+    }
+    for (std::size_t edge = 2; edge < count; edge += 2) {
+      for (std::size_t word = 0; word < size; ++word) {
+        inside[word] ^= edges[edge][first + word] ^ edges[edge + 1][first + word];
+      }
+    }
+    for (std::size_t word = 0; word < size; ++word) slots[first + word] &= inside[word];
+  }
+}
+
+}  // namespace roughcut::learners

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <compare>
+#include <span>
+#include <vector>
+
+#include "roughcut/model/learners/examples.hpp"
+#include "roughcut/model/learners/kernels.hpp"
+
+namespace roughcut::learners {
+
+/// A set of a sample's slots.
+using Slots = std::vector<Word>;
+
+/// The cell is in one of `bins`; or, with `unless`, it is not known to be. The first is a
+/// condition and the second a block, and they differ in what a blank cell does.
+struct Literal {
+  std::uint32_t attribute = 0;
+  Bins bins = 0;
+  bool unless = false;
+
+  friend auto operator<=>(const Literal&, const Literal&) = default;
+};
+
+/// Copies of some examples that a sample is to hold.
+struct Layer {
+  const Examples* examples = nullptr;
+  /// Has the examples themselves, each once, if unset. Otherwise about this many copies of each.
+  std::optional<double> copies;
+  bool blanked = false;  ///< From an eighth to a half of a copy's cells are unknown.
+  double weight = 1;     ///< Of all an example's copies together.
+};
+
+/// What the learners search: examples and their copies, each in a slot, with a bitmap of slots for
+/// each bin. The 64 slots of a word have one label, one layer and one weight, and each label's
+/// words are adjacent.
+class Sample {
+ public:
+  /// The words of one label in one layer. Its slots hold the examples in order, round and round.
+  struct Stretch {
+    Code label = 0;
+    std::size_t layer = 0;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::size_t examples = 0;
+    std::size_t slots = 0;
+  };
+
+  /// The attributes must outlive the sample.
+  Sample(const Attributes& attributes, std::span<const Layer> layers, Job& job);
+
+  [[nodiscard]] const Attributes& attributes() const { return attributes_; }
+  [[nodiscard]] Code labels() const { return static_cast<Code>(label_starts_.size() - 1); }
+  [[nodiscard]] std::size_t words() const { return filled_.size(); }
+  [[nodiscard]] const std::vector<Stretch>& stretches() const { return stretches_; }
+  [[nodiscard]] std::size_t begin_of(Code label) const { return label_starts_[label]; }
+  [[nodiscard]] std::size_t end_of(Code label) const { return label_starts_[label + 1]; }
+  [[nodiscard]] const Slots& filled() const { return filled_; }
+  /// For each word, what each of its slots weighs.
+  [[nodiscard]] const std::vector<std::uint64_t>& weights() const { return weights_; }
+  /// The mass of an example of weight 1.
+  [[nodiscard]] double unit() const { return unit_; }
+
+  /// Bitmaps are numbered: 0 is the filled slots, and then come each attribute's bins.
+  [[nodiscard]] std::size_t first_bitmap(std::size_t attribute) const { return firsts_[attribute]; }
+  [[nodiscard]] std::size_t tiles() const { return tile_count_; }
+  /// The words of the bitmaps from `tile * Tile::width` on.
+  [[nodiscard]] const Tile* tile(std::size_t tile) const { return &tiles_[tile * words()]; }
+
+  /// Takes the slots that fail the literal out of `slots`.
+  void keep_matching(const Literal& literal, Slots& slots) const;
+
+ private:
+  void lay_out(std::span<const Layer> layers);
+  void fill_attribute(std::size_t index, std::span<const Layer> layers);
+
+  const Attributes& attributes_;
+  std::vector<Stretch> stretches_;
+  std::vector<std::size_t> label_starts_;
+  Slots filled_;
+  std::vector<std::uint64_t> weights_;
+  double unit_ = 1;
+  std::vector<std::size_t> firsts_;
+  std::size_t tile_count_ = 0;
+  std::vector<Tile> tiles_;
+  /// For each attribute and each count of bins from 0, the slots in that many of its first bins.
+  std::vector<std::vector<Word>> below_;
+};
+
+}  // namespace roughcut::learners

@@ -1,0 +1,67 @@
+#include "roughcut/model/learners/vote.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "roughcut/model/learners/committee.hpp"
+
+namespace roughcut {
+namespace {
+
+using namespace learners;
+
+constexpr double vote_blanked_weight = 0.6;
+constexpr double vote_rows_for_one_copy = 20000;
+constexpr double vote_effort_for_any_table = 5e7;
+constexpr double vote_effort_per_example = 3e4;
+constexpr Count default_max_rules = 10'000;
+
+// Adding one number to all the scores changes nothing, so the middle score becomes 0: a rule then
+// shows only the labels that it speaks for or against. Four decimals keep a model's file readable.
+void simplify(std::vector<double>& scores) {
+  std::vector<double> sorted = scores;
+  const auto middle = sorted.begin() + (std::ssize(sorted) - 1) / 2;
+  std::ranges::nth_element(sorted, middle);
+  for (double& score : scores) score = std::round((score - *middle) * 1e4) / 1e4 + 0.0;
+}
+
+double spread(const ModelRule& rule) {
+  const auto [least, most] = std::ranges::minmax(rule.scores);
+  return most - least;
+}
+
+}  // namespace
+
+std::vector<ModelRule> learn_vote(const Training& training, Job& job) {
+  const Attributes attributes = find_attributes(training, job);
+  const Examples examples = draw_examples(training, attributes, job);
+  const double copies = std::sqrt(vote_rows_for_one_copy / double(examples.size()));
+  const std::array<Layer, 2> layers{{{&examples}, {&examples, copies, true, vote_blanked_weight}}};
+  const Sample sample(attributes, layers, job);
+  const DraftLimits limits(training, examples, sample);
+  const auto max_rules = std::size_t(training.limits.max_rules.value_or(default_max_rules));
+  const double effort =
+      vote_effort_for_any_table + vote_effort_per_example * double(examples.size());
+  Vote vote = boost_committee(sample, limits, max_rules, effort, job);
+
+  std::map<Draft, std::vector<double>> scores_of;
+  for (WeightedRule& rule : vote.rules) {
+    auto& scores = scores_of[tidied(std::move(rule.draft), attributes)];
+    scores.resize(sample.labels());
+    scores[rule.label] += rule.weight;
+  }
+  std::vector<ModelRule> rules;
+  for (auto& [draft, scores] : scores_of) {
+    ModelRule rule = rule_of(draft, attributes, training);
+    rule.scores = std::move(scores);
+    simplify(rule.scores);
+    if (spread(rule) > 0) rules.push_back(std::move(rule));
+  }
+  std::ranges::stable_sort(rules, std::greater{}, spread);
+  simplify(vote.intercepts);
+  rules.push_back({.scores = std::move(vote.intercepts)});
+  return rules;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/model/training.hpp"
+
+namespace roughcut {
+
+/// Weighted rules that add up, the weightiest first.
+///
+/// They are boosted on the rows and on copies with cells blanked, so that no answer rests on one
+/// column where another would do. committee.hpp says when boosting stops and how the probabilities
+/// are calibrated.
+std::vector<ModelRule> learn_vote(const Training& training, Job& job);
+
+}  // namespace roughcut
