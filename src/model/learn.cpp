@@ -1,7 +1,8 @@
 #include "roughcut/model/learn.hpp"
 
-#include "roughcut/job/errors.hpp"
 #include "roughcut/model/assemble.hpp"
+#include "roughcut/model/learners/compact.hpp"
+#include "roughcut/model/learners/vote.hpp"
 #include "roughcut/model/validity.hpp"
 
 namespace roughcut {
@@ -10,8 +11,9 @@ namespace {
 Model learn_style(const Training& training, const LearnOptions& options, Job& job, bool announce) {
   switch (options.style) {
     case Style::compact:
+      return assemble(training, Style::compact, learn_compact(training, job), job);
     case Style::vote:
-      throw InputError("only --style validity can be learned");
+      return assemble(training, Style::vote, learn_vote(training, job), job);
     case Style::validity:
       break;
   }
