@@ -25,24 +25,10 @@ RuleTest uses_each(std::vector<ItemMarks> sets) {
   };
 }
 
-std::size_t condition_column(const Question& question, const std::string& name,
-                             std::string_view option) {
-  const std::size_t column = question.table.column_index(name, option);
-  if (std::ranges::count(question.target.columns, column) > 0) {
-    throw InputError(fmt::format("{} names {}, which holds the target and gives no conditions",
-                                 option, in_quotes(name)));
-  }
-  return column;
-}
-
 Question table_question(const Dataset& data, const MiningOptions& options, Job& job) {
   Question question = prepare_question(data, options.question, job);
   for (const std::string& name : options.must_not_use) {
     std::erase(question.columns, condition_column(question, name, "--must-not-use"));
-  }
-  // A column that is all one interval would only add a condition that says nothing.
-  for (const ColumnCuts& cuts : question.cuts) {
-    if (question.table.columns[cuts.index].values == 1) std::erase(question.columns, cuts.index);
   }
   return question;
 }

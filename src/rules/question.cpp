@@ -1,5 +1,12 @@
 #include "roughcut/rules/question.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/names.hpp"
+
 namespace roughcut {
 
 void QuestionOptions::declare_target(Options& options) {
@@ -21,7 +28,21 @@ Question prepare_question(const Dataset& data, const QuestionOptions& options, J
   question.cuts =
       cut_numbers(question.table, question.taxonomies, question.target, options.cuts, job);
   question.columns = condition_columns(question.table, question.target);
+  // A column that is all one interval would only add a condition that says nothing.
+  for (const ColumnCuts& cuts : question.cuts) {
+    if (question.table.columns[cuts.index].values == 1) std::erase(question.columns, cuts.index);
+  }
   return question;
+}
+
+std::size_t condition_column(const Question& question, const std::string& name,
+                             std::string_view option) {
+  const std::size_t column = question.table.column_index(name, option);
+  if (std::ranges::count(question.target.columns, column) > 0) {
+    throw InputError(fmt::format("{} names {}, which holds the target and gives no conditions",
+                                 option, in_quotes(name)));
+  }
+  return column;
 }
 
 }  // namespace roughcut

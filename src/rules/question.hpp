@@ -29,6 +29,10 @@ struct Question {
 
 Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job);
 
+/// The column that `option` names. Throws InputError if there is none, or it holds the target.
+std::size_t condition_column(const Question& question, const std::string& name,
+                             std::string_view option);
+
 inline Itemized itemize(const Question& question) {
   return itemize(question.table, question.taxonomies, question.target, question.columns,
                  question.cuts);

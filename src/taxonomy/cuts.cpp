@@ -4,11 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <ranges>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
 #include "roughcut/taxonomy/cuts/even_cuts.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
@@ -26,30 +27,27 @@ struct Method {
   std::vector<double> points;
 };
 
-template <typename Number>
-std::optional<Number> number_in(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
-  return number;
+std::optional<double> finite_number(std::string_view text) {
+  const std::optional<double> number = parse_number(trimmed(text));
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 Method read_method(std::string_view text) {
   if (text == "entropy") return {};
   const std::string_view name = text.substr(0, text.find(':'));
   if (name == "quantiles" || name == "widths") {
-    Method method{std::string(name)};
-    if (name != text) method.intervals = number_in<Count>(text.substr(name.size() + 1)).value_or(0);
-    if (method.intervals >= 2 && method.intervals <= most_intervals) return method;
+    if (name == text) return {std::string(name)};
+    const double count = finite_number(text.substr(name.size() + 1)).value_or(0);
+    if (count >= 2 && count <= most_intervals && count == std::floor(count)) {
+      return {std::string(name), static_cast<Count>(count)};
+    }
     throw InputError(fmt::format("--cuts {}: the number of intervals must be from 2 to {}", text,
                                  most_intervals));
   }
   Method method{"points"};
   bool all_numbers = !text.empty();
   for (const auto part : std::views::split(text, ',')) {
-    const std::optional<double> point = number_in<double>({part.begin(), part.end()});
+    const std::optional<double> point = finite_number({part.begin(), part.end()});
     all_numbers &= point.has_value();
     method.points.push_back(point.value_or(0));
   }
@@ -101,9 +99,9 @@ std::vector<std::optional<Method>> choose_methods(const Table& table, const Taxo
 
 std::string interval_label(const Interval& interval) {
   const auto [low, high] = interval;
-  if (low && high) return fmt::format("[{}, {})", *low, *high);
-  if (low) return fmt::format(">={}", *low);
-  return high ? fmt::format("<{}", *high) : "any number";
+  if (low && high) return fmt::format("[{}, {})", format_number(*low), format_number(*high));
+  if (low) return ">=" + format_number(*low);
+  return high ? '<' + format_number(*high) : "any number";
 }
 
 void replace_by_intervals(Column& column, const ColumnCuts& cuts) {
@@ -165,7 +163,7 @@ std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
   }
   if (all.empty()) return all;
 
-  job.begin("Cutting numbers into intervals");
+  job.begin("cutting numbers into intervals");
   const EntropyCuts by_entropy(table, target);
   job.parallel_for(all.size(), [&](std::size_t task, std::size_t /*worker*/) {
     ColumnCuts& cuts = all[task];

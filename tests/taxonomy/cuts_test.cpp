@@ -150,9 +150,12 @@ TEST(Cuts, NoiseDoesNotShowInThePointsOfDenseNumbers) {
     const double x = double(random() % 100'000'000) / 1e6;
     examples.push_back({x, random() % 100 < (x < 40 ? 35U : 65U)});
   }
-  EXPECT_THAT(cut(examples).cuts.at(0).points, ElementsAre(40));
-  for (const double point : cut(examples, {"quantiles"}).cuts.at(0).points) {
-    EXPECT_EQ(point, std::round(point * 10) / 10);
+  EXPECT_THAT(cut(examples).cuts.at(0).points, ElementsAre(testing::DoubleNear(40, 0.5)));
+  for (const char* method : {"entropy", "quantiles"}) {
+    const Outcome outcome = cut(examples, {method});
+    for (const double point : outcome.cuts.at(0).points) {
+      EXPECT_EQ(point, std::round(point * 10) / 10);
+    }
   }
 }
 

@@ -1,0 +1,94 @@
+#include "roughcut/rough/column_sets.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace roughcut {
+
+Columns all_columns(std::size_t width) {
+  Columns columns(width);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
+}
+
+ColumnSet set_of(const Columns& columns, std::size_t width) {
+  ColumnSet set(set_words(width));
+  for (const std::uint32_t column : columns) flip_column(set, column);
+  return set;
+}
+
+Columns columns_of(ColumnBits set) {
+  Columns columns;
+  for (std::size_t word = 0; word < set.size(); ++word) {
+    for (std::uint64_t bits = set[word]; bits != 0; bits &= bits - 1) {
+      columns.push_back(word * 64 + std::countr_zero(bits));
+    }
+  }
+  return columns;
+}
+
+bool MinimalSets::has_subset_of(ColumnBits set, std::uint64_t& work) const {
+  std::uint64_t reads = 0;
+  std::uint64_t inside = 0;
+  for (std::size_t block = 0; block < alive_.size() && inside == 0; ++block) {
+    inside = alive_[block];
+    for (std::size_t word = 0; word < set.size() && inside != 0; ++word) {
+      const std::uint64_t* have = blocks_.data() + block * width_ + word * 64;
+      for (std::uint64_t lacked = all_[word] & ~set[word]; lacked != 0; lacked &= lacked - 1) {
+        inside &= ~have[std::countr_zero(lacked)];
+        ++reads;
+      }
+    }
+  }
+  work += reads;
+  return inside != 0;
+}
+
+bool MinimalSets::add(ColumnBits set, std::uint64_t& work) {
+  if (has_subset_of(set, work)) return false;
+  const Columns member = columns_of(set);
+  for (std::size_t block = 0; block < alive_.size(); ++block) {
+    std::uint64_t around = alive_[block];
+    for (std::size_t at = 0; at < member.size() && around != 0; ++at, ++work) {
+      around &= blocks_[block * width_ + member[at]];
+    }
+    if (around == 0) continue;
+    alive_[block] &= ~around;
+    size_ -= std::popcount(around);
+  }
+  append(member);
+  // Short members answer most questions, so closing the gaps also moves them to the front.
+  if (slots_ > 2 * size_ + 32) {
+    const std::vector<Columns> kept = members();
+    *this = MinimalSets(width_);
+    for (const Columns& columns : kept) append(columns);
+  }
+  return true;
+}
+
+void MinimalSets::append(const Columns& member) {
+  if (slots_ % 64 == 0) {
+    alive_.push_back(0);
+    blocks_.resize(alive_.size() * width_);
+  }
+  const std::uint64_t slot = std::uint64_t{1} << slots_ % 64;
+  alive_.back() |= slot;
+  for (const std::uint32_t column : member) blocks_[slots_ / 64 * width_ + column] |= slot;
+  ++slots_;
+  ++size_;
+}
+
+std::vector<Columns> MinimalSets::members() const {
+  std::vector<Columns> members;
+  for (std::size_t slot = 0; slot < slots_; ++slot) {
+    if (!has_column(alive_, slot)) continue;
+    Columns& member = members.emplace_back();
+    for (std::uint32_t column = 0; column < width_; ++column) {
+      if ((blocks_[slot / 64 * width_ + column] >> slot % 64 & 1) != 0) member.push_back(column);
+    }
+  }
+  std::ranges::sort(members, shorter);
+  return members;
+}
+
+}  // namespace roughcut
