@@ -1,14 +1,14 @@
 #include "roughcut/search/branch.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace roughcut {
 namespace {
 
-const std::size_t sort_depth = getenv("SD") ? atoi(getenv("SD")) : 2;
-const std::size_t eager = getenv("EG") ? atoi(getenv("EG")) : 0;
-const std::size_t settle = getenv("ST") ? atoi(getenv("ST")) : 2;
+// Deeper down, the parent's order is nearly as good, and sorting would cost more than counting.
+constexpr std::size_t deepest_sort = 1;
+// Hunting for witnesses only to prune does not pay in a smaller subtree.
+constexpr std::size_t fewest_candidates_to_check = 4;
 
 // Such rules are the minimal hitting sets of the negatives.
 bool wants_certain_rules(const Query& query) {
@@ -107,7 +107,7 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
   if (candidates_.empty()) return;
 
   set_.extend(parent.set_, added.item);
-  if (space.query.goal != Goal::all && candidates_.size() >= settle &&
+  if (space.query.goal != Goal::all && candidates_.size() >= fewest_candidates_to_check &&
       !set_.all_needed(needed_witness(space.query))) {
     candidates_.clear();
     return;
@@ -115,7 +115,7 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
   sift(space, found);
   if (candidates_.empty()) return;
 
-  if (!dense || set_.items().size() <= sort_depth) sort_candidates();
+  if (!dense || set_.items().size() <= deepest_sort) sort_candidates();
   end_dense_ = candidates_.size();
   if (dense) {
     dense_.shrink(candidates_, positives_, negatives_);
@@ -129,7 +129,7 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
   choose_children(space);
 }
 
-void Branch::report(const SearchSpace& /*space*/, const Candidate& candidate, RuleList& found) {
+void Branch::report(const Candidate& candidate, RuleList& found) {
   if (sorted_items_.empty()) {
     sorted_items_.assign(set_.items().begin(), set_.items().end());
     std::ranges::sort(sorted_items_);
@@ -154,7 +154,7 @@ bool Branch::judge(const SearchSpace& space, const Candidate& candidate, RuleLis
         is_ancestor(space.index, candidate.item, set_.items().back())) {
       return false;
     }
-    if (is_rule) report(space, candidate, found);
+    if (is_rule) report(candidate, found);
     return true;
   }
 
@@ -162,9 +162,9 @@ bool Branch::judge(const SearchSpace& space, const Candidate& candidate, RuleLis
   const auto witness =
       query.goal == Goal::defaults && is_last ? Witnesses::Kind::negative : needed_witness(query);
   if (!(witness == Witnesses::Kind::negative ? excludes_negative : excludes_row)) return false;
-  if (!is_rule && !eager) return !is_last;
+  if (!is_rule) return !is_last;
   if (!set_.all_needed_with(candidate.item, witness)) return false;
-  if (is_rule) report(space, candidate, found);
+  report(candidate, found);
   return !is_last;
 }
 

@@ -40,7 +40,7 @@ class Branch {
   [[nodiscard]] std::shared_ptr<const void> storage() const { return dense_.storage(); }
 
  private:
-  void report(const SearchSpace& space, const Candidate& candidate, RuleList& found);
+  void report(const Candidate& candidate, RuleList& found);
   bool judge(const SearchSpace& space, const Candidate& candidate, RuleList& found);
   void sift(const SearchSpace& space, RuleList& found);
   void sort_candidates();

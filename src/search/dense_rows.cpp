@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <utility>
 
 namespace roughcut {
 namespace {
 
-// Packing a bitmap costs about as much as counting it this many times.
-const std::size_t fewest_candidates_to_pack = getenv("PK") ? atoi(getenv("PK")) : 12;
-const std::size_t fewest_words_to_pack = getenv("PW") ? atoi(getenv("PW")) : 16;
+// With fewer, packing costs more than the counting that it saves.
+constexpr std::size_t fewest_candidates_to_pack = 12;
+constexpr std::size_t fewest_words_to_pack = 16;
 
 Word low_bits(std::size_t count) {
   return count >= word_bits ? ~Word{0} : (Word{1} << count) - 1;

@@ -135,10 +135,12 @@ void ItemIndex::fill(Count min_count, Job& job) {
   // An odd number of blocks keeps the bitmaps from all falling in the same cache sets.
   const std::size_t stride = whole_blocks(words()) | block_words;
   job.require_memory(common.size() * stride * sizeof(Word) + list_starts_.back() * sizeof(Slot));
-  bitmap_words_.resize((common.size() + 1) * stride + block_words);
+  bitmap_words_.resize((common.size() + 1) * stride + 2 * block_words);
+  const auto address = reinterpret_cast<std::uintptr_t>(bitmap_words_.data());
+  Word* const aligned = bitmap_words_.data() + (-address / sizeof(Word)) % block_words;
   bitmaps_.resize(items);
   for (std::size_t at = 0; at < common.size(); ++at) {
-    bitmaps_[common[at]] = &bitmap_words_[at * stride];
+    bitmaps_[common[at]] = aligned + at * stride;
   }
   lists_.resize(list_starts_.back());
 
@@ -159,7 +161,7 @@ void ItemIndex::fill(Count min_count, Job& job) {
   };
   // Items without a bitmap write to a spare one, which saves a branch that is hard to predict.
   std::vector<Word*> targets = bitmaps_;
-  std::ranges::replace(targets, nullptr, &bitmap_words_[common.size() * stride]);
+  std::ranges::replace(targets, nullptr, aligned + common.size() * stride);
   const auto fill_bitmaps = [&](std::size_t begin) {
     for_each_item({begin, std::min(begin + words_per_task, words())}, [&](Item item, Slot slot) {
       targets[item][slot / word_bits] |= Word{1} << (slot % word_bits);

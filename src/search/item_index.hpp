@@ -70,6 +70,7 @@ class ItemIndex {
     }
   }
 
+  [[nodiscard]] bool has_lists() const { return !lists_.empty(); }
   /// Null for an item that has a list instead.
   [[nodiscard]] const Word* bitmap(Item item) const { return bitmaps_[item]; }
   [[nodiscard]] std::span<const Slot> list(Item item) const {
@@ -108,7 +109,7 @@ class ItemIndex {
   std::vector<Word> shifts_;
 
   std::vector<Count> weights_;
-  std::vector<Word> bitmap_words_;
+  std::vector<Word> bitmap_words_;  ///< Each bitmap starts on a cache line.
   std::vector<Word*> bitmaps_;
   std::vector<std::size_t> list_starts_;
   std::vector<Slot> lists_;

@@ -127,15 +127,37 @@ void pack(std::span<const PackStep> steps, const Word* bitmap, Word* out) {
   }
 }
 
+// After its first step it reads whole cache lines, and several at once, since a hunt that has not
+// ended at once is likely to be long.
 std::size_t find_rows(std::span<const Word* const> required, const Word* excluded, std::size_t from,
                       std::size_t to, Word& rows) {
-  for (std::size_t word = from; word < to; word += hn::Lanes(lanes)) {
+  const std::size_t step = hn::Lanes(lanes);
+  const auto none = [](auto found)
+                        HWY_ATTR { return hn::AllTrue(lanes, hn::Eq(found, hn::Zero(lanes))); };
+  for (std::size_t word = from; word < to; word += step) {
     auto found = hn::Not(load(excluded + word));
     for (const Word* bitmap : required) found = hn::And(found, load(bitmap + word));
     const auto lane = hn::FindFirstTrue(lanes, hn::Ne(found, hn::Zero(lanes)));
     if (lane >= 0) {
       rows = hn::ExtractLane(found, static_cast<std::size_t>(lane));
       return std::min(word + static_cast<std::size_t>(lane), to);
+    }
+    if (word != from) continue;
+
+    for (word -= word % step; word + 5 * step <= to; word += 4 * step) {
+      const auto at = [&](const Word* bitmap, std::size_t ahead)
+                          HWY_ATTR { return load(bitmap + word + ahead * step); };
+      auto first = hn::Not(at(excluded, 1)), second = hn::Not(at(excluded, 2)),
+           third = hn::Not(at(excluded, 3)), fourth = hn::Not(at(excluded, 4));
+      for (const Word* bitmap : required) {
+        first = hn::And(first, at(bitmap, 1));
+        second = hn::And(second, at(bitmap, 2));
+        third = hn::And(third, at(bitmap, 3));
+        fourth = hn::And(fourth, at(bitmap, 4));
+      }
+      if (none(hn::Or(hn::Or(first, second), hn::Or(third, fourth)))) continue;
+      word += step * (!none(first) ? 0 : !none(second) ? 1 : !none(third) ? 2 : 3);
+      break;
     }
   }
   return to;

@@ -1,6 +1,6 @@
 #include "roughcut/search/witnesses.hpp"
 
-#include <algorithm>
+#include <functional>
 
 namespace roughcut {
 
@@ -32,14 +32,27 @@ void Witnesses::extend(const Witnesses& parent, Item item) {
 // the added item itself.
 bool Witnesses::hunt(std::size_t position, Item added, Kind kind, Watch& watch) {
   const Item excluded = position < items_.size() ? items_[position] : added;
-  required_.clear();
-  for (const Item item : items_) {
-    if (item != excluded) required_.push_back(item);
-  }
-  if (added != no_item && added != excluded) required_.push_back(added);
-  if (by_parent_ && index_->parent(excluded) != no_item) {
-    required_.push_back(index_->parent(excluded));
-  }
+  const auto list_required = [&](auto& list, auto entry_of) {
+    if (list.size() < items_.size() + 2) list.resize(items_.size() + 2);
+    std::size_t size = 0;
+    for (const Item item : items_) {
+      list[size] = entry_of(item);
+      size += static_cast<std::size_t>(item != excluded);
+    }
+    if (added != no_item && added != excluded) list[size++] = entry_of(added);
+    if (by_parent_ && index_->parent(excluded) != no_item) {
+      list[size++] = entry_of(index_->parent(excluded));
+    }
+    return std::span(list).first(size);
+  };
+  const auto bitmaps =
+      list_required(required_bitmaps_, [&](Item item) { return index_->bitmap(item); });
+  const auto find = [&](WordRange range) {
+    if (index_->has_lists() || bitmaps.empty()) {
+      return index_->find(list_required(required_, std::identity()), excluded, range, watch.rows);
+    }
+    return find_rows(bitmaps, index_->bitmap(excluded), range.begin, range.end, watch.rows);
+  };
 
   const std::size_t limit = words_of(kind);
   const std::size_t before_wrap = index_->words() - positives_.end;
@@ -47,7 +60,7 @@ bool Witnesses::hunt(std::size_t position, Item added, Kind kind, Watch& watch) 
     const WordRange range = searched < before_wrap
                                 ? WordRange{positives_.end + searched, index_->words()}
                                 : WordRange{searched - before_wrap, limit - before_wrap};
-    const std::size_t word = index_->find(required_, excluded, range, watch.rows);
+    const std::size_t word = find(range);
     searched += word - range.begin;
     if (word < range.end) {
       watch.word = static_cast<std::uint32_t>(word);

@@ -45,7 +45,10 @@ class Witnesses {
   bool by_parent_ = false;
   std::vector<Item> items_;
   std::vector<Watch> watches_;
+
+  // What the witness being hunted must match: as bitmaps, if every item has one.
   std::vector<Item> required_;
+  std::vector<const Word*> required_bitmaps_;
 };
 
 }  // namespace roughcut

@@ -1,0 +1,233 @@
+import csv
+import io
+import json
+import math
+import random
+
+import pytest
+from scipy import stats
+
+
+def table(cli, *arguments):
+    return list(csv.DictReader(io.StringIO(cli(*arguments, "--format", "csv").stdout)))
+
+
+def counts(rows):
+    return {(r["conditions"], r["conclusion"]): (int(r["count"]), int(r["covered"])) for r in rows}
+
+
+@pytest.fixture
+def noisy(examples):
+    return (examples / "noisy.csv", "--target", "d", "--weight", "n", "--min-support", 1)
+
+
+@pytest.fixture
+def clinic(examples):
+    return (examples / "clinic.csv", "--target", "hiv=yes", "--min-confidence", 0.3)
+
+
+def test_the_noisy_table_has_sixteen_default_rules(cli, noisy):
+    rows = table(cli, "defaults", *noisy, "--min-confidence", 0, "--blocks")
+    rules = counts(rows)
+    assert len(rows) == len(rules) == 16
+    assert rules["a=1 & b=0", "d=1"] == (25, 25)
+    assert rules["a=0 & b=1", "d=0"] == (26, 26)
+    assert rules["a=1 & b=1", "d=0"] == (2, 23)
+    assert rules["a=0", "d=0"] == (50, 52)
+    assert rules["", "d=1"] == (48, 100)
+    assert {(r["conditions"], r["conclusion"]): r["blocks"] for r in rows}["a=1", "d=0"] == "b=0"
+
+
+def test_default_rules_read_as_sentences(cli, examples):
+    options = ("--target", "d", "--weight", "n", "--min-confidence", 0.55, "--blocks")
+    lines = cli("defaults", examples / "exceptions.csv", *options).stdout.splitlines()
+    assert len(lines) == 11
+    assert "IF a = 1 THEN d = 1 (90.9%, 50 of 55) UNLESS c = 1" in lines
+    assert "IF b = 2 AND c = 3 THEN d = 1 (62.5%, 50 of 80) UNLESS a = 2" in lines
+    assert "IF b = 2 THEN d = 1 (58.8%, 50 of 85) UNLESS a = 2 OR c = 1" in lines
+
+
+@pytest.mark.parametrize(("columns", "rules"), [("a,b", 6), ("a", 4), ("b", 4), ("", 2)])
+def test_a_projection_has_its_own_rules(cli, noisy, columns, rules):
+    rows = table(cli, "defaults", *noisy, "--min-confidence", 0, "--projection", columns)
+    assert len(rows) == rules
+    assert all(row["conditions"].count("=") == len(columns.replace(",", "")) for row in rows)
+
+
+def test_a_projections_blocks_use_the_columns_cut_away(cli, noisy):
+    result = cli("defaults", *noisy, "--min-confidence", 0, "--projection", "a", "--blocks")
+    assert "IF a = 1 THEN d = 0 (4.2%, 2 of 48) UNLESS b = 0" in result.stdout
+
+
+def test_top_rules_are_the_start_of_the_whole_list(cli, clinic):
+    rows = table(cli, "rules", *clinic, "--all", "--min-support", 1, "--nominal", "all")
+    keys = [
+        (-int(r["count"]), int(r["covered"]), r["conditions"].count("="), r["conditions"])
+        for r in rows
+    ]
+    assert len(rows) > 500
+    assert keys == sorted(keys)
+    assert table(cli, "rules", *clinic, "--all", "--top", 333, "--nominal", "all") == rows[:333]
+    assert table(cli, "rules", *clinic, "--all", "--nominal", "all") == rows[:100]
+    assert "100 rules" in cli("rules", *clinic, "--all", "--nominal", "all").stderr
+
+
+def test_every_format_and_file_holds_the_same_rules(cli, clinic, tmp_path):
+    rows = table(cli, "rules", *clinic)
+    assert ",".join(rows[0]) == "conditions,conclusion,count,covered,support,confidence,lift"
+    cli("rules", *clinic, "-o", "rules.json")
+    assert counts(json.loads((tmp_path / "rules.json").read_text())) == counts(rows)
+    assert cli("rules", *clinic, "--count").stdout == f"{len(rows)}\n"
+    assert ".csv" in cli("rules", *clinic, "-o", "rules.doc", status=2).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["rules.json"]
+
+
+def test_a_taxonomy_gives_the_most_general_rule(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("x,d\noak,y\nelm,y\nrose,n\ntree,n\n*,y\n")
+    (tmp_path / "x.csv").write_text("oak;tree;*\nelm;tree;*\nrose;flower;*\n")
+    options = ("rules", "t.csv", "--target", "d=y", "--taxonomy", "x=x.csv", "--min-confidence")
+    assert counts(table(cli, *options, 0.65)) == {
+        ("x=tree", "d=y"): (2, 3),
+        ("x=* (exactly)", "d=y"): (1, 1),
+    }
+    assert len(table(cli, *options, 1)) == 3
+
+
+def test_both_basket_forms_set_the_target_aside(cli, tmp_path):
+    baskets = [["milk", "cheese"], ["milk", "cheese", "jam"], ["milk"], ["jam"], ["jam", "bread"]]
+    (tmp_path / "lines.csv").write_text("".join(",".join(b) + "\n" for b in baskets))
+    long = "".join(f"{at},{item}\n" for at, basket in enumerate(baskets) for item in basket)
+    (tmp_path / "long.csv").write_text("id,item\n" + long)
+    (tmp_path / "tree.csv").write_text("milk;dairy\ncheese;dairy\n")
+    options = ("--target", "milk", "--taxonomy", "tree.csv")
+    for source in (("lines.csv", "--baskets"), ("long.csv", "--baskets-by", "id,item")):
+        assert counts(table(cli, "rules", *source, *options)) == {("dairy", "milk"): (2, 2)}
+        assert table(cli, "rules", *source, *options, "--must-not-use", "dairy") == []
+
+
+def test_rules_can_be_made_to_use_or_avoid_columns(cli, clinic):
+    everything = table(cli, "rules", *clinic, "--all", "--min-support", 5)
+    options = ("--all", "--min-support", 5, "--must-use", "drug,sex", "--must-not-use", "test")
+    wanted = [
+        row
+        for row in everything
+        if "drug=" in (text := row["conditions"]) and "sex=" in text and "test=" not in text
+    ]
+    assert wanted
+    assert table(cli, "rules", *clinic, *options) == wanted
+
+
+def test_measures_follow_their_definitions(cli, noisy):
+    names = "leverage,conviction,odds_ratio,fishersExactTest,improvement"
+    options = ("rules", *noisy, "--all", "--min-confidence", 0, "--measures", names)
+    rows = table(cli, *options, "--adjust", "none")
+    confidences = {(r["conditions"], r["conclusion"]): float(r["confidence"]) for r in rows}
+    for row in rows:
+        count, covered = int(row["count"]), int(row["covered"])
+        concluded = {"d=1": 48, "d=0": 52}[row["conclusion"]]
+        cells = [[count, covered - count], [concluded - count, 100 - covered - concluded + count]]
+        assert float(row["leverage"]) == pytest.approx(count / 100 - covered * concluded / 1e4)
+        p = stats.fisher_exact(cells, alternative="greater").pvalue
+        assert float(row["fishersExactTest"]) == pytest.approx(p, rel=1e-9, abs=0)
+        if count == covered:
+            assert math.isinf(float(row["conviction"]))
+        elif row["conditions"]:
+            conviction = (1 - concluded / 100) / (1 - count / covered)
+            assert float(row["conviction"]) == pytest.approx(conviction)
+            assert float(row["oddsRatio"]) == pytest.approx(stats.fisher_exact(cells).statistic)
+        if " & " in row["conditions"]:
+            subsets = ["", *row["conditions"].split(" & ")]
+            best = max(confidences[subset, row["conclusion"]] for subset in subsets)
+            assert float(row["improvement"]) == pytest.approx(count / covered - best)
+
+    def p_values(adjustment):
+        return [float(r["fishersExactTest"]) for r in table(cli, *options, "--adjust", adjustment)]
+
+    raw = p_values("none")
+    assert p_values("BH") == pytest.approx(
+        list(stats.false_discovery_control(raw)), rel=1e-9, abs=0
+    )
+    assert p_values("bonferroni") == pytest.approx(
+        [min(1, p * len(raw)) for p in raw], rel=1e-9, abs=0
+    )
+    holm = [max(min(1, q * sum(r >= q for r in raw)) for q in raw if q <= p) for p in raw]
+    assert p_values("holm") == pytest.approx(holm, rel=1e-9, abs=0)
+
+
+def test_rules_are_filtered_and_sorted_by_a_measure(cli, clinic):
+    options = ("rules", *clinic, "--all", "--min-support", 3, "--measures", "improvement")
+    wanted = [row for row in table(cli, *options) if float(row["improvement"]) > 0.05]
+    wanted.sort(key=lambda row: -float(row["lift"]))
+    assert len(wanted) > 5
+    chosen = ("--where", "improvement>0.05", "--sort", "lift")
+    assert table(cli, *options, *chosen, "--top", 5) == wanted[:5]
+    assert cli(*options, *chosen, "--count").stdout == f"{len(wanted)}\n"
+
+
+def test_numbers_are_cut_into_intervals(cli, tmp_path):
+    rows = "".join(f"{age},{'yes' if 30 <= age < 60 else 'no'}\n" for age in range(100))
+    (tmp_path / "ages.csv").write_text("age,d\n" + rows + ",no\n")
+    result = table(cli, "rules", "ages.csv", "--target", "d")
+    assert [row["conditions"] for row in result] == ["age>=60", "30<=age<60", "age<30", "age=?"]
+
+
+def test_the_output_is_the_same_on_any_number_of_threads(cli, tmp_path):
+    draw = random.Random(0)
+    lines = [",".join(draw.choices("xyz", k=9)) for _ in range(300)]
+    (tmp_path / "t.csv").write_text("\n".join(["a,b,c,d,e,f,g,h,t", *lines]))
+    options = ("defaults", "t.csv", "--target", "t", "--min-support", 2, "--blocks", "--threads")
+    alone = cli(*options, 1).stdout
+    assert alone.count("UNLESS") > 10
+    assert cli(*options, 4).stdout == alone
+
+
+KNOWN_ANSWERS = [
+    ("rules", "tables/mushroom.csv", "class=p", 80, 0.9, (447, 196701, 206001)),
+    ("rules", "tables/kr-vs-kp.csv", "class=won", 1100, 0.8, (1, 1207, 1467)),
+    ("rules", "tables/splice.csv", "Class=EI", 32, 0.9, (35731, 1539663, 1664703)),
+    ("rules", "tables/letter.csv", "class=A", 10, 0.9, (4272, 77753, 81567)),
+    ("rules", "adult/adult.csv", "salary-class=>50K", 3, 0.7, (1479, 23152, 31163)),
+    ("rules", "adult/taxonomies", "salary-class=>50K", 300, 0.7, (48, 30619, 42614)),
+    ("rules", "adult/taxonomies", "salary-class=>50K", 30, 0.8, (347, 36610, 45080)),
+    ("rules", "groceries", "whole milk", 50, 0.6, (372, 23940, 38846)),
+    ("defaults", "tables/mushroom.csv", "class", 1, 0, (174795, 18205853, 35676674)),
+    ("defaults", "adult/adult.csv", "salary-class", 1, 0, (207415, 5516939, 10928192)),
+    ("defaults", "tables/letter.csv", "class", 5, 0.8, (1071690, 11016982, 12075391)),
+    ("defaults", "tables/splice.csv", "Class", 32, 0.8, (605074, 25157730, 28223539)),
+    ("defaults", "tables/soybean.csv", "class", 10, 0.8, (214978, 3930216, 4463813)),
+]
+
+
+@pytest.mark.parametrize(("job", "name", "target", "support", "confidence", "sums"), KNOWN_ANSWERS)
+def test_known_answers(cli, public_data, job, name, target, support, confidence, sums):
+    path = public_data / name
+    source = {
+        "adult/taxonomies": (path.parent / "adult.csv", "--taxonomies", path),
+        "groceries": (
+            *(path / "baskets.csv", "--baskets-by", "basket,item"),
+            *("--taxonomy", path / "taxonomy.csv"),
+        ),
+    }.get(name, (path, "--nominal", "all"))
+    thresholds = ("--min-support", support, "--min-confidence", confidence)
+    output = cli(job, *source, "--target", target, *thresholds, "--format", "csv").stdout
+    numbers = [line.rsplit(",", 5)[1:3] for line in output.splitlines()[1:]]
+    assert (len(numbers), *(sum(int(pair[at]) for pair in numbers) for at in (0, 1))) == sums
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "rules"),
+    [
+        ("zoo", "type", 722),
+        ("vote", "Class", 6986),
+        ("tic-tac-toe", "Class", 2858),
+        ("car", "class", 246),
+        ("nursery", "class", 638),
+        ("mushroom", "class", 3635),
+        ("kr-vs-kp", "class", 88906),
+        ("soybean", "class", 516515),
+    ],
+)
+def test_known_numbers_of_certain_rules(cli, public_data, name, target, rules):
+    options = ("--target", target, "--min-support", 1, "--min-confidence", 1, "--nominal", "all")
+    result = cli("defaults", public_data / "tables" / f"{name}.csv", *options, "--count")
+    assert int(result.stdout) == rules
