@@ -81,19 +81,21 @@ class PredictCommand : public Command {
   }
 
   Status execute(Job& job) override {
+    const std::map<std::string, Format> text_formats{
+        {"", format_}, {".txt", Format::text}, {".csv", Format::csv}, {".json", Format::json}};
+    const auto named = text_formats.find(folded(std::filesystem::path(path_).extension().string()));
+    if (named == text_formats.end()) check_sheet_name(path_);
     std::optional<OutputFile> file;
-    if (!path_.empty() && path_ != "-")
+    if (!path_.empty())
       file.emplace(path_, std::vector<std::filesystem::path>{model_path_, input_.path});
     const Model model = load_model(model_path_);
+    input_.file.keep_empty_rows = true;
     const Predictions predictions =
         predict(model, read_sheet(input_.path, input_.file, job), options_, job);
     if (!file) {
       write_predictions(model, predictions, format_, print, job);
       return Status::done;
     }
-    const std::map<std::string, Format> text_formats{
-        {"", format_}, {".txt", Format::text}, {".csv", Format::csv}, {".json", Format::json}};
-    const auto named = text_formats.find(folded(file->path().extension().string()));
     if (named == text_formats.end()) {
       write_sheet(predictions_sheet(model, predictions), *file, job);
     } else {

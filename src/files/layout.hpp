@@ -17,6 +17,7 @@ struct TableLayout {
   std::size_t header_line = 0;
   std::size_t title_rows = 0;  ///< Above the header, not counting blank ones.
   RecordSplitter::Position body;
+  bool keep_empty_rows = false;  ///< Set by the caller: a line of empty cells is a row.
 };
 
 /// Each delimiter is tried, and the one wins that gives the most even rows from its header on.

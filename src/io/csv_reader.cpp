@@ -132,7 +132,7 @@ class CsvReader {
     while (records.position().offset < block.end && records.next(limits::columns)) {
       const std::vector<std::string_view>& cells = records.cells();
       if (cells.size() > limits::columns) check_shape(records.place(), cells.size());
-      if (records.is_blank()) continue;
+      if (records.is_blank() && !is_empty_row(records)) continue;
       const auto surplus = std::span(cells).subspan(std::min(cells.size(), columns_.size()));
       if (cells.size() < named_ || !std::ranges::all_of(surplus, &std::string_view::empty))
         refuse_row(records.line(), cells.size());
@@ -141,6 +141,12 @@ class CsvReader {
         block.cells.push_back(column < cells.size() ? cells[column] : std::string_view());
     }
     at_ = records.position();
+  }
+
+  // With one column an empty row is a blank line, and those at the end are only padding.
+  [[nodiscard]] bool is_empty_row(const RecordSplitter& blank) const {
+    if (!layout_.keep_empty_rows || blank.cells().size() < named_) return false;
+    return named_ > 1 || blank.position().offset < filled_bytes_;
   }
 
   bool accept_parsed(const arrow::csv::BlockParser& parsed) {
@@ -201,6 +207,7 @@ class CsvReader {
   RecordSplitter::Position at_;
   std::vector<SeparateBuilder> columns_;
   std::size_t named_ = columns_.size();  // Up to the last column that has a name.
+  std::size_t filled_bytes_ = text_.find_last_not_of(" \t\r\n") + 1;
   std::size_t rows_ = 0;
   std::size_t reserved_ = 0;
   std::optional<std::pair<std::size_t, std::size_t>> first_long_;  // Its line and length.

@@ -58,7 +58,8 @@ Sheet parse_text(std::string_view bytes, const FileName& name, const std::string
   if (options.baskets) {
     sheet = parse_basket_lines(text, source, options.delimiter, job);
   } else {
-    const TableLayout layout = table_layout(text, source, options.delimiter, options.header_row);
+    TableLayout layout = table_layout(text, source, options.delimiter, options.header_row);
+    layout.keep_empty_rows = options.keep_empty_rows;
     sheet = parse_csv(text, source, layout, job);
     if (layout.title_rows > 0) {
       job.notice(fmt::format("{}: the header is on line {}; what is above it is skipped as a title",

@@ -17,6 +17,9 @@ struct FileOptions {
   std::optional<char> delimiter;
   std::optional<Count> header_row;  ///< The line, or the workbook's row, counted from 1.
   std::string sheet;                ///< A workbook's sheet, by name or by number from 1.
+  /// A line with all its cells, and all of them empty, is a row and no gap. `predict` sets this,
+  /// since its answers are joined to the rows by their order.
+  bool keep_empty_rows = false;
 
   void declare(Options& options);
 };

@@ -17,6 +17,12 @@ std::vector<std::string> known_values(const Column& column) {
   return values;
 }
 
+bool has_times(const Column& column) {
+  return column.kind == Kind::date && std::ranges::any_of(column.numbers, [](double seconds) {
+           return std::abs(std::fmod(seconds, seconds_per_day)) > 0;
+         });
+}
+
 void name_columns(const Training& training, Model& model) {
   const Column& target = training.target;
   model.target = {target.name, target.kind, known_values(target)};
@@ -28,7 +34,8 @@ void name_columns(const Training& training, Model& model) {
   }
 
   for (const Column& column : training.table.columns)
-    model.features.push_back({column.name, column.kind});
+    model.features.push_back(
+        {.name = column.name, .kind = column.kind, .has_times = has_times(column)});
   for (const ModelRule& rule : model.rules) {
     for_each_check(rule, [&](const Check& check) {
       std::vector<std::string>& values = model.features[check.feature].values;
@@ -134,6 +141,8 @@ Model assemble(const Training& training, Style style, std::vector<ModelRule> rul
     ModelRule& rule = model.rules[index];
     const auto tallies = std::span(all_tallies).subspan(index * model.labels(), model.labels());
     if (style == Style::vote) {
+      for (double& weight : rule.scores)
+        weight = static_cast<double>(whole_weight(weight)) / weight_scale;
       rule.label = static_cast<Code>(std::ranges::max_element(rule.scores) - rule.scores.begin());
     }
     rule.count = tallies[rule.label].covered;

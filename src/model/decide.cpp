@@ -33,8 +33,7 @@ void decide_by_list(const Model& model, const Matcher& matcher, Blanking blankin
   matcher.for_each_row(answers.size(), blanking, job, answer);
 }
 
-/// A vote's rules, laid out for adding up. Weights are added in the order of the rules, which is
-/// what lets an exported query reach the very same sums.
+/// A vote's rules, laid out for adding up.
 class Ballot {
  public:
   explicit Ballot(const Model& model) : labels_(model.labels()), rules_(model.rules.size()) {
@@ -43,7 +42,8 @@ class Ballot {
       const std::vector<double>& scores = model.rules[rule].scores;
       const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / labels_;
       for (Code label = 0; label < labels_; ++label) {
-        if (scores[label] != 0) weights_.push_back({label, scores[label]});
+        if (scores[label] != 0)
+          weights_.push_back({label, static_cast<double>(whole_weight(scores[label]))});
         if (rule + 1 < rules_) leads_[label * rules_ + rule] = scores[label] - mean;
       }
       first_weight_.push_back(weights_.size());
@@ -76,12 +76,12 @@ class Ballot {
   std::vector<double> leads_;
 };
 
-/// Turns sums into probabilities, and returns the first of the likeliest labels.
+/// Turns sums of whole weights into probabilities, and returns the first of the likeliest labels.
 Code softmax(std::span<double> sums) {
   const auto best = static_cast<Code>(std::ranges::max_element(sums) - sums.begin());
   const double top = sums[best];
   double total = 0;
-  for (double& sum : sums) total += sum = sum == top ? 1 : std::exp(sum - top);
+  for (double& sum : sums) total += sum = sum == top ? 1 : std::exp((sum - top) / weight_scale);
   for (double& sum : sums) sum /= total;
   return best;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -21,6 +22,13 @@ const std::vector<std::string>& style_names();
 /// A target with more values than this is a quantity or an identifier, not a set of labels.
 inline constexpr Code max_labels = 1000;
 
+/// A vote's weights count in whole millionths, so that their sums are exact in any order and in any
+/// engine that a model is exported to.
+inline constexpr double weight_scale = 1e6;
+inline Count whole_weight(double weight) {
+  return std::llround(weight * weight_scale);
+}
+
 /// A column of the training data.
 struct Feature {
   std::string name;
@@ -28,6 +36,7 @@ struct Feature {
   /// The values seen in training, as Column::label gives them, without the missing one. Empty if
   /// no rule names a value of this column.
   std::vector<std::string> values;
+  bool has_times = false;  ///< Some date in training had a time of day.
 
   friend bool operator==(const Feature&, const Feature&) = default;
 };

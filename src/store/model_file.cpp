@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr SavedFormat model_format{"model", 1};
 /// Far above any learned weight, and low enough that no sum of them overflows.
-constexpr double largest_weight = 1e100;
+constexpr double largest_weight = 1e5;
 
 Json feature_json(const Feature& feature) {
   return {{"name", feature.name}, {"kind", kind_names()[static_cast<std::size_t>(feature.kind)]}};
@@ -111,6 +111,7 @@ class ModelReader {
     features_.add(saved["name"]);
     Feature& feature =
         model_.features.emplace_back(Feature{saved["name"].text(), saved["kind"].kind()});
+    if (const auto times = saved.find("times")) feature.has_times = times->flag();
     Places& places = values_.emplace_back();
     if (const auto values = saved.find("values")) {
       for (const Saved& value : values->elements()) add_value(value, feature, places);
@@ -204,6 +205,7 @@ std::string model_to_json(const Model& model) {
   }
   for (const Feature& feature : model.features) {
     Json& json = body["features"].emplace_back(feature_json(feature));
+    if (feature.has_times) json["times"] = true;
     if (!feature.values.empty()) json["values"] = feature.values;
   }
   for (const ModelRule& rule : model.rules) body["rules"].push_back(rule_json(model, rule));

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/limits.hpp"
 
 namespace roughcut {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::string_view format_prefix = "roughcut ";
 
 /// Checked before parsing, so that a file past the limit costs no memory.
 bool nests_too_deep(std::string_view text) {
-  int depth = 0;
+  std::ptrdiff_t depth = 0;
   bool in_string = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
@@ -28,7 +29,7 @@ bool nests_too_deep(std::string_view text) {
     } else if (in_string) {
       at += c == '\\' ? 1 : 0;
     } else if (c == '[' || c == '{') {
-      if (++depth > max_saved_nesting) return true;
+      if (std::cmp_greater(++depth, limits::json_depth)) return true;
     } else if (c == ']' || c == '}') {
       --depth;
     }
@@ -46,7 +47,7 @@ json parse(std::string_view text, const std::string& source, std::string_view ex
   }
   if (nests_too_deep(text)) {
     throw InputError(fmt::format("{} is not a roughcut {}: it nests more than {} levels deep",
-                                 source, expected, max_saved_nesting));
+                                 source, expected, limits::json_depth));
   }
   try {
     return json::parse(text);

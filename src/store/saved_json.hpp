@@ -19,7 +19,6 @@ struct SavedFormat {
 };
 
 inline constexpr std::size_t max_saved_bytes = std::size_t{256} << 20;
-inline constexpr int max_saved_nesting = 32;
 
 /// Throws InputError if a file of that many bytes is past the limit.
 void check_saved_size(std::size_t bytes, const std::string& source);

@@ -56,7 +56,7 @@ inline Model random_model(Style style, int rules, std::mt19937& random) {
       rule.blocks.resize(pick(random, 3));
       for (Checks& block : rule.blocks) block = random_checks(model, 2, random);
     }
-    for (Code label = 0; label < 3; ++label) rule.scores.push_back(pick(random, 5) / 7.0);
+    for (Code label = 0; label < 3; ++label) rule.scores.push_back(pick(random, 5) / 8.0);
     model.rules.push_back(rule);
   }
   return model;

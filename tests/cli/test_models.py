@@ -1,0 +1,231 @@
+import csv
+import io
+import json
+import random
+from pathlib import Path
+
+import pandas
+import pytest
+from sklearn import metrics
+
+STYLES = ["compact", "vote", "validity"]
+FROZEN = Path(__file__).parent / "frozen"
+
+
+def write(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def records(result):
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+def labels(result):
+    return [record["prediction"] for record in records(result)]
+
+
+def orchard(count, seed=0):
+    """Fruit that its colour, size and picking day tell apart, but for a few."""
+    rng = random.Random(seed)
+    rows = [["colour", "size", "picked", "fruit"]]
+    for _ in range(count):
+        colour, size, day = (
+            rng.choice(["red", "green", "yellow"]),
+            rng.uniform(1, 9),
+            rng.randint(1, 28),
+        )
+        fruit = "lemon" if colour == "yellow" else "cherry" if size < 4 else "apple"
+        if rng.random() < 0.05:
+            fruit = rng.choice(["lemon", "cherry", "apple"])
+        rows.append([colour, f"{size:.2f}", f"2024-06-{day:02}", fruit])
+    return rows
+
+
+@pytest.fixture
+def noisy_model(cli, examples):
+    cli(
+        "learn",
+        examples / "noisy.csv",
+        "--target",
+        "d",
+        "--weight",
+        "n",
+        "--style",
+        "validity",
+        "-o",
+        "m.json",
+    )
+    return "m.json"
+
+
+def test_a_new_value_falls_to_a_more_general_rule(cli, tmp_path, noisy_model):
+    new = write(tmp_path / "new.csv", [["a", "b"], [0, 2], [1, 0], ["", ""]])
+    assert cli("predict", noisy_model, new).stdout.splitlines() == [
+        "prediction,confidence,rule",
+        "0,0.961538,a=0 => d=0",
+        "1,1,a=1 & b=0 => d=1",
+        "0,0.52,(default) => d=0",
+    ]
+
+
+def test_explain_names_the_blocked_rule_and_the_unknown_value(cli, tmp_path, examples):
+    cli(
+        "learn",
+        examples / "exceptions.csv",
+        "--target",
+        "d",
+        "--weight",
+        "n",
+        "--style",
+        "validity",
+        "--min-confidence",
+        "0.55",
+        "-o",
+        "m.json",
+    )
+    new = write(tmp_path / "new.csv", [["a", "b", "c"], [1, 9, 3], [2, 2, ""]])
+    first, second = json.loads(
+        cli("predict", "m.json", new, "--explain", "--format", "json").stdout
+    )
+    assert first["prediction"] == 1
+    assert first["unknown"] == [{"column": "b", "cause": "unseen", "value": "9"}]
+    assert second["unknown"] == [{"column": "c", "cause": "missing"}]
+    text = cli("predict", "m.json", new, "--explain", "--format", "text").stdout
+    assert "unknown: b (never saw 9)" in text
+
+
+def test_min_confidence_abstains(cli, tmp_path, noisy_model):
+    new = write(tmp_path / "new.csv", [["a", "b"], [0, 2], ["", ""]])
+    assert labels(cli("predict", noisy_model, new, "--min-confidence", "0.9")) == ["0", ""]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [("a,b\n,\n1,0\n\n,\n", ["0", "1", "0"]), ("a\n1\n\n1\n\n\n", ["1", "0", "1"]), ("a,b\n", [])],
+)
+def test_a_row_of_empty_cells_gets_its_answer(cli, tmp_path, noisy_model, text, answers):
+    (tmp_path / "new.csv").write_text(text)
+    assert labels(cli("predict", noisy_model, "new.csv")) == answers
+
+
+def test_absent_columns(cli, tmp_path, noisy_model):
+    result = cli("predict", noisy_model, write(tmp_path / "a.csv", [["a"], [1]]))
+    assert labels(result) == ["1"]
+    assert "unknown in every row: 'b'" in result.stderr
+    result = cli(
+        "predict", noisy_model, write(tmp_path / "x.csv", [["x"], [1]]), "-o", "p.csv", status=2
+    )
+    assert "none of the model's columns" in result.stderr
+    assert not (tmp_path / "p.csv").exists()
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_answers_depend_on_nothing_but_the_row(cli, tmp_path, style):
+    rows = orchard(300)
+    data = write(tmp_path / "data.csv", rows)
+    cli("learn", data, "--target", "fruit", "--style", style, "-o", "m.json")
+    cli("learn", data, "--target", "fruit", "--style", style, "-o", "m1.json", "--threads", 1)
+    assert (tmp_path / "m.json").read_bytes() == (tmp_path / "m1.json").read_bytes()
+
+    answers = records(cli("predict", "m.json", data))
+    assert sum(a["prediction"] == row[-1] for a, row in zip(answers, rows[1:], strict=True)) > 270
+    turned = write(tmp_path / "turned.csv", [row[::-1] for row in rows])
+    assert records(cli("predict", "m.json", turned)) == answers
+    one = write(tmp_path / "one.csv", [rows[0], rows[7]])
+    assert records(cli("predict", "m.json", one)) == [answers[6]]
+    pandas.read_csv(data, parse_dates=["picked"]).to_parquet(tmp_path / "data.parquet")
+    assert records(cli("predict", "m.json", "data.parquet")) == answers
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_one_class(cli, tmp_path, style):
+    data = write(tmp_path / "data.csv", [["a", "d"], [1, "same"], [2, "same"]])
+    summary = cli(
+        "learn", data, "--target", "d", "--style", style, "-o", "m.json", "--format", "json"
+    )
+    assert json.loads(summary.stdout)["rules"] == 1
+    assert [
+        (r["prediction"], r["confidence"]) for r in records(cli("predict", "m.json", data))
+    ] == [("same", "1")] * 2
+    assert json.loads(cli("evaluate", "m.json", data, "--format", "json").stdout)["auc"] is None
+
+
+@pytest.mark.parametrize(
+    ("spelled", "typed"),
+    [(["True", "False"], [True, False]), (["1.50", "-2"], [1.5, -2]), (["042", "+"], ["042", "+"])],
+)
+def test_labels_come_back_as_they_went_in(cli, tmp_path, spelled, typed):
+    data = write(tmp_path / "data.csv", [["a", "d"], ["p", spelled[0]], ["q", spelled[1]]])
+    cli("learn", data, "--target", "d", "--style", "validity", "-o", "m.json")
+    assert labels(cli("predict", "m.json", data)) == spelled
+    assert [
+        row["prediction"]
+        for row in json.loads(cli("predict", "m.json", data, "--format", "json").stdout)
+    ] == typed
+    cli("predict", "m.json", data, "-o", "p.parquet")
+    assert pandas.read_parquet(tmp_path / "p.parquet")["prediction"].tolist() == typed
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_figures_agree_with_scikit_learn(cli, tmp_path, style):
+    train = write(tmp_path / "train.csv", orchard(300))
+    rows = orchard(200, seed=1)
+    test = write(tmp_path / "test.csv", rows)
+    cli("learn", train, "--target", "fruit", "--style", style, "-o", "m.json")
+    cli("predict", "m.json", test, "--probabilities", "-o", "p.parquet")
+    got = pandas.read_parquet(tmp_path / "p.parquet")
+    truth = [row[-1] for row in rows[1:]]
+
+    figures = json.loads(cli("evaluate", "m.json", test, "--format", "json").stdout)
+    assert figures["accuracy"] == pytest.approx(metrics.accuracy_score(truth, got.prediction))
+    assert figures["balanced_accuracy"] == pytest.approx(
+        metrics.balanced_accuracy_score(truth, got.prediction)
+    )
+    assert figures["auc"] == pytest.approx(
+        metrics.roc_auc_score(truth, got.filter(like="probability_"), multi_class="ovr")
+    )
+    assert figures["confusion"] == metrics.confusion_matrix(truth, got.prediction).tolist()
+    assert [label["f1"] for label in figures["labels"]] == pytest.approx(
+        metrics.f1_score(truth, got.prediction, average=None)
+    )
+    in_one_step = cli(
+        "evaluate", train, "--target", "fruit", "--style", style, "--test", test, "--format", "json"
+    )
+    assert json.loads(in_one_step.stdout) == figures
+
+
+def test_a_weight_is_that_many_rows_in_any_order(cli, tmp_path, examples):
+    _, *weighted = csv.reader((examples / "noisy.csv").read_text().splitlines())
+    rows = [row[:-1] for row in weighted for _ in range(int(row[-1]))]
+    random.Random(0).shuffle(rows)
+    spread = write(tmp_path / "spread.csv", [["a", "b", "d"], *rows])
+    options = ["--target", "d", "--style", "validity", "--format", "json"]
+    figures = cli("evaluate", examples / "noisy.csv", "--weight", "n", *options).stdout
+    assert cli("evaluate", spread, *options).stdout == figures
+    assert json.loads(figures)["accuracy"] == 0.96
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "--target COL"),
+        (["--target", "fruit=apple"], "write --target fruit"),
+        (["--target", "friut"], "did you mean 'fruit'"),
+        (["--target", "fruit", "--ignore", "fruit"], "cannot also be in --ignore"),
+        (["--target", "fruit", "--class-weight", "aple=2"], "did you mean 'apple'"),
+        (["--target", "fruit", "--class-weight", "apple=0"], "LABEL=W"),
+        (["--target", "fruit", "--cuts", "quantiles"], "only for --style validity"),
+    ],
+)
+def test_bad_options_leave_no_file(cli, tmp_path, options, message):
+    data = write(tmp_path / "data.csv", orchard(30))
+    assert message in cli("learn", data, *options, "-o", "m.json", status=2).stderr
+    assert not (tmp_path / "m.json").exists()
+
+
+def test_an_output_never_replaces_the_model(cli, tmp_path, examples, noisy_model):
+    before = (tmp_path / noisy_model).read_bytes()
+    cli("predict", noisy_model, examples / "noisy.csv", "-o", noisy_model, status=2)
+    assert (tmp_path / noisy_model).read_bytes() == before
