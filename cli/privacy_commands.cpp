@@ -1,7 +1,183 @@
+#include <optional>
+
 #include "command.hpp"
+#include "input.hpp"
+#include "output.hpp"
+#include "roughcut/files/text_file.hpp"
+#include "roughcut/job/errors.hpp"
+#include "roughcut/present/privacy_json.hpp"
+#include "roughcut/present/privacy_text.hpp"
+#include "roughcut/privacy/apply.hpp"
+#include "roughcut/privacy/hide.hpp"
+#include "roughcut/store/plan_file.hpp"
 
 namespace roughcut::cli {
+namespace {
 
-void add_privacy_commands(Commands& /*commands*/) {}
+template <typename Result>
+using Presenter = std::string (*)(const Result&);
+
+template <typename Result>
+std::string presented(const Result& result, Format format, Presenter<Result> text,
+                      Presenter<Result> csv, Presenter<Result> json) {
+  return (format == Format::text ? text : format == Format::csv ? csv : json)(result);
+}
+
+void declare_release(Options& options, std::string& path, Format& format) {
+  options.add({"output", "FILE", "The release, in the format that its name asks for"}, path);
+  declare_format(options, format);
+}
+
+class AuditCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"audit",
+            "Check whether a table gives away a sensitive value, and by which rules",
+            {"audit clinic.csv --target hiv=yes --max-confidence 0.2",
+             "audit stays.csv --target dx1=042 --target dx2=042 --max-confidence 5% --person mrn",
+             "audit sales.csv --baskets-by order,product --target insulin --max-confidence 0.3 "
+             "--max-length 2"}};
+  }
+  std::vector<Argument> arguments() override { return {input_.argument()}; }
+
+  void declare(Options& options) override {
+    options_.declare(options);
+    input_.declare(options);
+    output_.declare(options);
+  }
+
+  Status execute(Job& job) override {
+    output_.open(input_.paths());
+    const AuditResult result = audit(input_.load(job), options_, job);
+    output_.write(presented(result, output_.format(), audit_text, audit_csv, audit_json));
+    output_.commit();
+    return result.safe ? Status::done : Status::unsafe;
+  }
+
+ private:
+  AuditOptions options_;
+  Input input_;
+  Output output_;
+};
+
+class HideCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"hide",
+            "Generalize a table until it no longer gives away a sensitive value",
+            {"hide clinic.csv --target hiv=yes --max-confidence 0.2 -o release.csv",
+             "hide clinic.csv --target hiv=yes --max-confidence 0.2 --taxonomies taxonomies/ "
+             "--global --plan plan.json -o release.csv",
+             "hide stays.csv --target diagnosis --max-confidence 0.5 --k 10 --person mrn --ignore "
+             "notes -o release.xlsx"}};
+  }
+  std::vector<Argument> arguments() override { return {input_.argument()}; }
+
+  void declare(Options& options) override {
+    options_.declare(options);
+    options.add({"plan", "FILE", "Save the global rule set as JSON, for apply and export"},
+                plan_path_);
+    input_.declare(options);
+    declare_release(options, release_path_, format_);
+  }
+
+  Status execute(Job& job) override {
+    open_files();
+    const HideResult result = hide(input_.load(job), options_, job);
+    if (release_file_) write_sheet(result.release, *release_file_, job);
+    if (plan_file_) plan_file_->write(plan_to_json(result.plan.value()));
+    if (release_file_) release_file_->commit();
+    if (plan_file_) plan_file_->commit();
+    print(presented(result, format_, hide_text, hide_csv, hide_json));
+    if (!result.stopped_early) return Status::done;
+    tell(result.global ? "stopped at the time limit, so the search is incomplete: the release is "
+                         "safe, but another may lose less; raise --time-limit, or --ignore columns"
+                       : "stopped at the time limit, so the search is incomplete: the release is "
+                         "safe, but another may lose less; raise --time-limit");
+    return Status::incomplete;
+  }
+
+ private:
+  void open_files() {
+    if (release_path_.empty() && plan_path_.empty()) {
+      throw InputError("say where the release goes with -o, such as -o release.csv");
+    }
+    const bool global =
+        options_.global || input_.file.baskets || !options_.audit.baskets.by.empty();
+    if (!plan_path_.empty() && !global) {
+      throw InputError(
+          "--plan needs --global, since a local release follows no single rule set; add --global, "
+          "or leave out --plan");
+    }
+    if (!release_path_.empty()) {
+      check_sheet_name(release_path_);
+      release_file_.emplace(release_path_, input_.paths());
+    }
+    if (plan_path_.empty()) return;
+    namespace fs = std::filesystem;
+    if (release_file_ && fs::weakly_canonical(fs::absolute(plan_path_)) ==
+                             fs::weakly_canonical(fs::absolute(release_path_))) {
+      throw InputError("-o and --plan name the same file; give each a name of its own");
+    }
+    plan_file_.emplace(plan_path_, input_.paths());
+  }
+
+  HideOptions options_;
+  Input input_;
+  std::string release_path_;
+  std::string plan_path_;
+  Format format_ = Format::text;
+  std::optional<OutputFile> release_file_;
+  std::optional<OutputFile> plan_file_;
+};
+
+class ApplyCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"apply",
+            "Release new rows by a saved rule set, if the result is safe",
+            {"apply plan.json next-year.csv -o release.csv"}};
+  }
+  std::vector<Argument> arguments() override {
+    return {{"PLAN", "A rule set that hide --plan saved", &plan_path_}, input_.argument()};
+  }
+
+  void declare(Options& options) override {
+    options_.declare(options);
+    input_.file.declare(options);
+    declare_release(options, release_path_, format_);
+  }
+
+  Status execute(Job& job) override {
+    if (release_path_.empty()) {
+      throw InputError("say where the release goes with -o, such as -o release.csv");
+    }
+    check_sheet_name(release_path_);
+    OutputFile file(release_path_, std::vector<std::filesystem::path>{plan_path_, input_.path});
+    const Plan plan = plan_from_json(read_text_file(plan_path_), plan_path_);
+    input_.file.baskets |= plan.baskets && plan.baskets_by.empty();
+    const ApplyResult result =
+        apply_plan(plan, read_sheet(input_.path, input_.file, job), options_, job);
+    write_sheet(result.release, file, job);
+    file.commit();
+    print(presented(result, format_, apply_text, apply_csv, apply_json));
+    return Status::done;
+  }
+
+ private:
+  ApplyOptions options_;
+  std::string plan_path_;
+  Input input_;
+  std::string release_path_;
+  Format format_ = Format::text;
+};
+
+}  // namespace
+
+void add_privacy_commands(Commands& commands) {
+  commands.push_back(std::make_unique<AuditCommand>());
+  commands.push_back(std::make_unique<HideCommand>());
+  commands.push_back(std::make_unique<ApplyCommand>());
+}
 
 }  // namespace roughcut::cli

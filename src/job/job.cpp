@@ -171,6 +171,10 @@ double Job::seconds_left() const {
   return state_->time_limit - state_->elapsed();
 }
 
+void Job::limit_time(double seconds) {
+  state_->time_limit = state_->elapsed() + seconds;
+}
+
 void Job::lift_time_limit() {
   state_->time_limit = never;
 }

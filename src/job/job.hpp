@@ -51,6 +51,8 @@ class Job {
   [[nodiscard]] bool out_of_time() const;
   /// Infinite if there is no time limit.
   [[nodiscard]] double seconds_left() const;
+  /// Sets the time limit to that many seconds from now.
+  void limit_time(double seconds);
   /// Lets the steps that follow a time-limited search, such as writing its best result, finish.
   void lift_time_limit();
   /// Throws LimitError, before a large allocation, if `bytes` more would pass the memory limit.

@@ -1,19 +1,20 @@
 #pragma once
 
-#include "roughcut/job/job.hpp"
 #include "roughcut/privacy/audit_result.hpp"
 #include "roughcut/privacy/plan.hpp"
+#include "roughcut/table/table.hpp"
 
 namespace roughcut {
 
 struct ApplyOptions {
+  CellOptions cells;  ///< Its spellings of a missing cell are added to the plan's.
   bool keep_order = false;
 
   void declare(Options& options);
 };
 
 struct ApplyResult {
-  /// A column's cells that the plan had no rule for, which became `*` or were dropped.
+  /// Cells that became `*`, or were dropped, because the plan has rules only for other values.
   struct Unseen {
     std::string column;
     Count cells = 0;

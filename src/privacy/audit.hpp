@@ -9,6 +9,8 @@ struct AuditOptions {
   Policy policy;
   TableOptions table;
   BasketOptions baskets;
+  /// Known columns where a target value means something else, though they hold the same codes.
+  std::vector<std::string> unrelated;
   Count top = 10;  ///< The most leaks of each cause to list.
 
   void declare(Options& options);

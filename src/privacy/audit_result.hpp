@@ -26,8 +26,9 @@ struct Leak {
   Cause cause = Cause::bound;
   std::string conditions;         ///< `a=1 & b=0`; empty if it holds with no condition.
   std::string spoken_conditions;  ///< `a = 1 AND b = 0`
-  std::string conclusion;         ///< With `--target COL`, the value that it gives away most.
+  std::string conclusion;         ///< Empty, as the counts are 0, if the cause is k.
   std::string spoken_conclusion;
+  Count conclusion_rows = 0;  ///< Of all rows, those with the conclusion.
   Tally rows;
   std::optional<Tally> people;  ///< With --person.
   /// The first few rows or baskets that it exposes, counted from 1 without the header.

@@ -18,6 +18,7 @@ struct Placement {
   Count values = 0;         ///< The distinct values at or under it.
   Count source_cells = 0;   ///< The source's cells at or under it.
   Count released_cells = 0;
+  Count released_values = 0;  ///< Under a global rule set, the values that became this label.
   /// The first few values that were released as this node; none of an identifier.
   std::vector<std::string> examples;
 };

@@ -5,6 +5,11 @@
 
 namespace roughcut {
 
+const std::vector<std::string>& loss_names() {
+  static const std::vector<std::string> names{"spread", "entropy", "depth"};
+  return names;
+}
+
 CellCosts::CellCosts(const Taxonomy& taxonomy, std::span<const Count> cells, LossMeasure measure,
                      double share, Count fewest_values)
     : scales_(taxonomy.leaves()),

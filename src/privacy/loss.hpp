@@ -15,6 +15,12 @@ enum class LossMeasure {
   depth,    ///< Levels risen, averaged over each value's cells and then over the values.
 };
 
+/// As --loss spells them, in the order of the enumerators.
+const std::vector<std::string>& loss_names();
+inline const std::string& loss_name(LossMeasure measure) {
+  return loss_names()[static_cast<std::size_t>(measure)];
+}
+
 /// The price of generalizing one column's cells. All three measures have the form
 ///
 ///     cost(value, node) = scale(value) * (height(node) - base(value))

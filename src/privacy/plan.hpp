@@ -49,6 +49,10 @@ struct ColumnPlan {
   /// The taxonomy above the released labels, which the audit needs under --min-support or
   /// --max-length. A line is a label, its parent, and so on, without the root.
   std::vector<std::vector<std::string>> taxonomy;
+
+  [[nodiscard]] bool has_rules() const {
+    return !values.empty() || !ranges.empty() || !prefixes.empty();
+  }
 };
 
 /// A global generalization rule set and the policy that it was made for. It holds no counts.

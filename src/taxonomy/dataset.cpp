@@ -51,6 +51,15 @@ Taxonomies given_taxonomies(const Dataset& data, const Table& table) {
   return taxonomies;
 }
 
+const Hierarchy* given_hierarchy(const Dataset& data, const std::string& column) {
+  for (const auto& [name, hierarchy] : data.hierarchies.named) {
+    if (data.sheet.columns[data.sheet.column_index(name, "--taxonomy")].name == column) {
+      return &hierarchy;
+    }
+  }
+  return offered_for(data.hierarchies, data.sheet, column);
+}
+
 std::optional<Taxonomy> given_taxonomy(const Dataset& data, const Baskets& baskets) {
   const Hierarchies& given = data.hierarchies;
   if (given.named.size() > 1) {

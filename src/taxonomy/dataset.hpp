@@ -23,7 +23,10 @@ using Taxonomies = std::vector<std::optional<Taxonomy>>;
 /// no line lists goes under the root.
 Taxonomies given_taxonomies(const Dataset& data, const Table& table);
 
-/// The same for basket items, where an item that is not listed goes under the root.
+/// The hierarchy that was given for a table's column, if any.
+const Hierarchy* given_hierarchy(const Dataset& data, const std::string& column);
+
+/// As `given_taxonomies`, for basket items, where an item that is not listed goes under the root.
 std::optional<Taxonomy> given_taxonomy(const Dataset& data, const Baskets& baskets);
 
 }  // namespace roughcut

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "roughcut/privacy/audit_result.hpp"
+
+/// The pieces that the text summaries of audit, hide and apply share.
+namespace roughcut {
+
+/// `30,162 rows`, `9,835 baskets` or `101,766 rows of 71,518 people`.
+std::string size_text(const AuditResult& audit);
+
+/// `a, b and c`, or `a, b, c and 47 more` where `total` is more than `most`.
+std::string listed(std::span<const std::string> names, std::size_t most, std::size_t total = 0);
+
+/// The text made safe for a terminal and broken into lines, those after the first with `indent`.
+std::string paragraph(std::string_view text, std::string_view indent = "");
+
+/// The groups' figures, with a column for each audit under its heading. Empty for baskets.
+std::string groups_text(std::span<const AuditResult* const> audits,
+                        std::span<const std::string> headings);
+
+}  // namespace roughcut

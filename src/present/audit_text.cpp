@@ -1,0 +1,172 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "roughcut/files/escape.hpp"
+#include "roughcut/present/audit_lines.hpp"
+#include "roughcut/present/format.hpp"
+#include "roughcut/present/privacy_text.hpp"
+#include "roughcut/present/text_grid.hpp"
+
+namespace roughcut {
+namespace {
+
+std::string_view row_word(const AuditResult& audit) {
+  return audit.baskets ? "basket" : "row";
+}
+
+std::string tally_text(Tally tally) {
+  return fmt::format("{}, {} of {}", percent(tally.confidence().value()), grouped(tally.count),
+                     grouped(tally.covered));
+}
+
+// A bound is shown exactly, since a promise must not be rounded in its own favour.
+std::string bound_text(Fraction bound) {
+  constexpr Count millionths = 1'000'000;
+  const Count rounded = bound.at_least_of(millionths);
+  if (Fraction{rounded, millionths} != bound) return bound.text();
+  return fmt::format("{}%", static_cast<double>(rounded) / (millionths / 100.0));
+}
+
+std::string leak_lines(const AuditResult& audit, const Leak& leak) {
+  const std::string conditions = for_terminal(leak.spoken_conditions);
+  std::string text;
+  Count exposed = leak.rows.count;
+  if (leak.cause == Leak::Cause::bound) {
+    text =
+        fmt::format("  {} {} ({}{})", conditions.empty() ? "USUALLY" : "IF " + conditions + " THEN",
+                    for_terminal(leak.spoken_conclusion), tally_text(leak.rows),
+                    leak.people ? "; people " + tally_text(*leak.people) : "");
+  } else {
+    exposed = leak.rows.covered;
+    text = fmt::format("  {} ({}{})", conditions.empty() ? "the whole table" : conditions,
+                       counted(exposed, row_word(audit)),
+                       leak.people ? ", " + counted(leak.people->covered, "person", "people") : "");
+  }
+  const auto named = static_cast<Count>(leak.first_rows.size());
+  return fmt::format("{}: {}{} {}{}\n", text, row_word(audit), named == 1 ? "" : "s",
+                     fmt::join(leak.first_rows, ", "), exposed > named ? ", ..." : "");
+}
+
+std::string leaks_text(const AuditResult& audit) {
+  std::string text;
+  std::optional<Leak::Cause> cause;
+  for (const Leak& leak : audit.leaks) {
+    if (std::exchange(cause, leak.cause) != leak.cause) {
+      text += leak.cause == Leak::Cause::bound
+                  ? fmt::format("\nRules above the bound of {}, those that expose most first:\n",
+                                bound_text(audit.thresholds.max_confidence))
+                  : fmt::format("\nConditions that single out fewer than {}:\n",
+                                audit.all_people ? counted(audit.thresholds.k, "person", "people")
+                                                 : counted(audit.thresholds.k, row_word(audit)));
+    }
+    text += leak_lines(audit, leak);
+  }
+  if (audit.more_leaks) text += "\nThese are not all: --top N lists more.";
+  return text + (audit.more_leaks ? " " : "\n") + "`roughcut hide` makes a safe release.\n";
+}
+
+}  // namespace
+
+std::string size_text(const AuditResult& audit) {
+  const std::string rows = counted(audit.all_rows.covered, row_word(audit));
+  if (!audit.all_people) return rows;
+  return rows + " of " + counted(audit.all_people->covered, "person", "people");
+}
+
+std::string listed(std::span<const std::string> names, std::size_t most, std::size_t total) {
+  total = std::max(total, names.size());
+  if (names.empty()) return "";
+  if (total == 1) return names[0];
+  if (total <= most + 1 && total == names.size()) {
+    return fmt::format("{} and {}", fmt::join(names.first(total - 1), ", "), names.back());
+  }
+  names = names.first(std::min(most, names.size()));
+  return fmt::format("{} and {} more", fmt::join(names, ", "),
+                     grouped(static_cast<Count>(total - names.size())));
+}
+
+std::string paragraph(std::string_view text, std::string_view indent) {
+  constexpr std::size_t width = 96;
+  std::string rest = for_terminal(text);
+  std::string lines;
+  while (rest.size() > width) {
+    const std::size_t space = rest.rfind(' ', width);
+    if (space == std::string::npos || space <= rest.find_first_not_of(' ')) break;
+    lines += rest.substr(0, space) + '\n';
+    rest.replace(0, space + 1, indent);
+  }
+  return lines + rest + '\n';
+}
+
+std::string groups_text(std::span<const AuditResult* const> audits,
+                        std::span<const std::string> headings) {
+  if (audits[0]->baskets) return "";
+  TextGrid grid;
+  if (!headings.empty()) {
+    grid.push_back({""});
+    grid[0].insert(grid[0].end(), headings.begin(), headings.end());
+  }
+  const auto add = [&](std::string name, bool in_people, auto&& cell) {
+    if (in_people && !audits[0]->people_groups) return;
+    std::vector<std::string>& line = grid.emplace_back(1, std::move(name));
+    for (const AuditResult* audit : audits) {
+      line.push_back(cell(in_people ? *audit->people_groups : audit->groups));
+    }
+  };
+  const auto smallest = [](const GroupFigures& groups) { return grouped(groups.smallest); };
+  const auto worst = [](const GroupFigures& groups) { return tally_text(groups.worst); };
+  add("Groups", false, [](const GroupFigures& groups) { return grouped(groups.groups); });
+  add("Smallest group", false, smallest);
+  add("  in people", true, smallest);
+  add("Worst confidence", false, worst);
+  add("  in people", true, worst);
+  if (!audits[0]->groups_decide) {
+    return '\n' + grid_text(grid) +
+           "Groups may pass the limits, as the policy exempts rare or long rules.\n";
+  }
+  add("Rows in groups below k", false,
+      [](const GroupFigures& groups) { return grouped(groups.rows_below_k); });
+  add("Rows whose target is exposed", false,
+      [](const GroupFigures& groups) { return grouped(groups.rows_over_bound); });
+  return '\n' + grid_text(grid);
+}
+
+std::string promise_text(const AuditResult& audit) {
+  constexpr std::size_t most_columns = 8;
+  const Thresholds& thresholds = audit.thresholds;
+  const std::optional<Count> length = audit.policy.max_length;
+  const std::string columns = listed(audit.known_columns, most_columns);
+  std::string known = columns.empty() ? "nothing" : columns;
+  if (audit.baskets) {
+    known = length ? fmt::format("up to {} of a basket", counted(*length, "item"))
+                   : "any items of a basket";
+  } else if (length && !columns.empty()) {
+    known = fmt::format("up to {} of {}", *length, columns);
+  }
+  const std::string rows = fmt::format("{}s", row_word(audit));
+  const std::string units = audit.all_people ? "people" : rows;
+  const std::string crowd = thresholds.k > 1
+                                ? fmt::format("cannot narrow down to fewer than {} {}, and ",
+                                              grouped(thresholds.k), units)
+                                : "";
+  const std::string exemption = thresholds.min_count > 1
+                                    ? fmt::format(", by any rule that holds for {} {} or more",
+                                                  grouped(thresholds.min_count), rows)
+                                    : "";
+  return fmt::format("A reader who knows {} {}cannot infer {} with more than {} confidence{}.",
+                     known, crowd, audit.target, bound_text(thresholds.max_confidence), exemption);
+}
+
+std::string audit_text(const AuditResult& result) {
+  const AuditResult* const audit = &result;
+  std::string text =
+      paragraph(fmt::format("{}: {} ({}) {} this policy.", result.safe ? "SAFE" : "NOT SAFE",
+                            result.source, size_text(result), result.safe ? "meets" : "breaks")) +
+      paragraph(promise_text(result)) + groups_text({&audit, 1}, {});
+  return result.safe ? text : text + leaks_text(result);
+}
+
+}  // namespace roughcut

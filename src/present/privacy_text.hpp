@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "roughcut/privacy/apply.hpp"
+#include "roughcut/privacy/hide_result.hpp"
+
+namespace roughcut {
+
+/// What the policy promises, in one sentence. It is not escaped.
+std::string promise_text(const AuditResult& audit);
+
+/// Whether k or the bound caused most of the loss, in one sentence; empty if nothing was lost.
+std::string cause_text(const HideResult& result);
+
+/// Summaries for a terminal.
+std::string audit_text(const AuditResult& result);
+std::string hide_text(const HideResult& result);
+std::string apply_text(const ApplyResult& result);
+
+}  // namespace roughcut

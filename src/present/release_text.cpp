@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "roughcut/present/audit_lines.hpp"
+#include "roughcut/present/format.hpp"
+#include "roughcut/present/privacy_text.hpp"
+#include "roughcut/present/text_grid.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::size_t most_names = 8;
+
+std::string verdict_text(const AuditResult& after) {
+  return paragraph(fmt::format("SAFE: the release ({}) was audited afresh, and meets this policy.",
+                               size_text(after))) +
+         paragraph(promise_text(after));
+}
+
+std::string names_line(std::string_view heading, const std::vector<std::string>& names) {
+  if (names.empty()) return "";
+  return paragraph(fmt::format("{}: {}.", heading, listed(names, names.size())), "  ");
+}
+
+std::string loss_text(const HideResult& result) {
+  std::string text = fmt::format("Loss ({}): {:.4f}", loss_name(result.measure), result.loss);
+  if (result.stopped_early) {
+    text += result.global ? fmt::format(
+                                ". The time limit ended the search; no global rule set "
+                                "loses less than {:.4f}",
+                                result.lower_bound)
+                          : ". The time limit ended the search";
+  } else if (result.global) {
+    text += ", the least of any global rule set";
+  }
+  const std::string cause = cause_text(result);
+  return paragraph(text + '.') + (cause.empty() ? "" : paragraph(cause));
+}
+
+std::string columns_text(const HideResult& result) {
+  if (result.columns.empty()) return "";
+  const bool baskets = result.after.baskets;
+  TextGrid grid{{"Column", "Loss", "Unchanged", "Generalized", baskets ? "Dropped" : "Hidden (*)"}};
+  for (const ColumnOutcome& column : result.columns) {
+    const auto share = [&](Count cells) {
+      return percent(static_cast<double>(cells) /
+                     static_cast<double>(std::max<Count>(column.cells, 1)));
+    };
+    grid.push_back({column.name, fmt::format("{:.4f}", column.loss), share(column.unchanged_cells),
+                    share(column.cells - column.unchanged_cells - column.hidden_cells),
+                    share(column.hidden_cells)});
+  }
+  return '\n' + grid_text(grid);
+}
+
+std::string shown(const std::string& label) {
+  return label.empty() ? "(missing)" : label;
+}
+
+std::string rules_text(const ColumnOutcome& column, bool baskets) {
+  constexpr std::size_t most_rules = 40;
+  if (column.unchanged_cells == column.cells) return paragraph("  " + column.name + ": unchanged");
+  if (column.hidden_cells == column.cells && !baskets) {
+    return paragraph("  " + column.name + ": every value -> *");
+  }
+  std::string text = paragraph("  " + column.name + ":");
+  std::vector<std::string> unchanged;
+  std::size_t rules = 0;
+  for (const Placement& placement : column.placements) {
+    if (placement.released_cells == 0) continue;
+    if (placement.is_value) {
+      unchanged.push_back(shown(placement.label));
+      continue;
+    }
+    if (++rules > most_rules) continue;
+    std::vector<std::string> values;
+    std::ranges::transform(placement.examples, std::back_inserter(values), shown);
+    const std::string from = values.empty() ? counted(placement.released_values, "value")
+                                            : listed(values, most_names, placement.released_values);
+    const bool dropped = baskets && placement.depth == 0;
+    text += paragraph(fmt::format("    {} -> {}", from, dropped ? "(dropped)" : placement.label),
+                      "      ");
+  }
+  if (rules > most_rules) {
+    text += fmt::format("    ... and {}; --plan saves them all\n",
+                        counted(static_cast<Count>(rules - most_rules), "more rule"));
+  }
+  if (unchanged.empty()) return text;
+  return text + paragraph("    unchanged: " + listed(unchanged, most_names), "      ");
+}
+
+std::string tradeoffs_text(const HideResult& result) {
+  if (result.tradeoffs.empty()) return "";
+  TextGrid grid{{"Bound", "Loss"}};
+  for (const auto& [bound, loss] : result.tradeoffs) {
+    const bool chosen = bound == result.after.thresholds.max_confidence;
+    grid.push_back({bound.text() + (chosen ? " (chosen)" : ""), fmt::format("{:.4f}", loss)});
+  }
+  return '\n' + grid_text(grid);
+}
+
+}  // namespace
+
+std::string cause_text(const HideResult& result) {
+  if (result.loss == 0) return "";
+  const Count k = result.after.thresholds.k;
+  if (k == 1) return "The bound causes all of it.";
+  if (result.after.thresholds.max_confidence == Fraction{1, 1}) return "k causes all of it.";
+  return fmt::format("{} causes most of it: with no bound, k = {} would cost about {:.4f}.",
+                     result.mostly_from_k() ? "k" : "The bound", k, result.loss_from_k);
+}
+
+std::string hide_text(const HideResult& result) {
+  const std::array audits{&result.before, &result.after};
+  const std::array<std::string, 2> headings{"Before", "After"};
+  std::string text = verdict_text(result.after) + groups_text(audits, headings) + '\n' +
+                     loss_text(result) + columns_text(result) + '\n';
+  std::vector<std::string> identifiers;
+  for (const ColumnOutcome& column : result.columns) {
+    if (column.identifier) identifiers.push_back(column.name);
+  }
+  text += names_line(fmt::format("So many values that only labels covering {} or more are released",
+                                 result.after.thresholds.k),
+                     identifiers) +
+          names_line("Released as they are", result.unchanged_columns) +
+          names_line("Left out", result.omitted_columns);
+  if (text.ends_with("\n\n")) text.pop_back();
+  if (result.global) {
+    text += "\nRule set:\n";
+    for (const ColumnOutcome& column : result.columns) {
+      text += rules_text(column, result.after.baskets);
+    }
+  }
+  return text + tradeoffs_text(result);
+}
+
+std::string apply_text(const ApplyResult& result) {
+  const AuditResult* const after = &result.after;
+  std::vector<std::string> unseen;
+  unseen.reserve(result.unseen.size());
+  for (const auto& [column, cells] : result.unseen) {
+    unseen.push_back(fmt::format("{} in {}", counted(cells, "cell"), column));
+  }
+  const std::string notes =
+      names_line(after->baskets ? "Dropped" : "With no rule in the plan, and so released as *",
+                 unseen) +
+      names_line("Left out", result.omitted_columns);
+  return verdict_text(*after) + groups_text({&after, 1}, {}) + (notes.empty() ? "" : '\n' + notes);
+}
+
+}  // namespace roughcut

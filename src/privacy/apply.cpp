@@ -1,0 +1,148 @@
+#include "roughcut/privacy/apply.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/release/release.hpp"
+#include "roughcut/table/each_column.hpp"
+#include "roughcut/table/names.hpp"
+
+namespace roughcut {
+namespace {
+
+using Role = ColumnPlan::Role;
+constexpr std::string_view asker = "the plan";
+
+CellOptions with_plan(CellOptions cells, const Plan& plan) {
+  cells.missing.insert(cells.missing.end(), plan.missing.begin(), plan.missing.end());
+  return cells;
+}
+
+Column read_planned(const Sheet& sheet, const ColumnPlan& plan, const CellOptions& cells) {
+  const std::size_t index = sheet.column_index(plan.name, asker);
+  Column column = read_labels(sheet, index, cells);
+  if (plan.has_rules() && column.kind != plan.kind)
+    return read_column(sheet, index, cells, plan.kind);
+  return column;
+}
+
+void refuse_other_shape(const Plan& plan, const Sheet& sheet) {
+  if (!plan.baskets && sheet.basket_lines) {
+    throw InputError("the plan is for a table, not for baskets; leave out --baskets");
+  }
+  if (plan.baskets && plan.baskets_by.empty() && !sheet.basket_lines) {
+    throw InputError("the plan is for baskets that come one to a line; add --baskets");
+  }
+}
+
+Baskets read_planned_baskets(const Plan& plan, const Sheet& sheet, const CellOptions& cells,
+                             Job& job) {
+  const BasketOptions options{sheet.basket_lines ? std::vector<std::string>() : plan.baskets_by};
+  return read_baskets(sheet, options, {.cells = cells, .weight = plan.weight}, job);
+}
+
+void note_unseen(ApplyResult& result, const Column& column, const std::vector<Label>& labels) {
+  const auto cells =
+      std::ranges::count_if(column.codes, [&](Code value) { return labels[value].by_default; });
+  if (cells > 0) result.unseen.push_back({column.name, cells});
+}
+
+Release apply_to_baskets(const ReleaseSource& source, ApplyResult& result, Job& job) {
+  const Baskets baskets = read_planned_baskets(source.plan, source.sheet, source.cells, job);
+  note_unseen(result, baskets.items, planned_items(source.plan, baskets.items));
+  return release_baskets(source, baskets, job);
+}
+
+Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& job) {
+  const Plan& plan = source.plan;
+  if (source.sheet.rows() == 0) {
+    throw InputError(fmt::format("{} is empty: it has no rows", source.sheet.source));
+  }
+  std::vector<Count> weights =
+      read_weights(source.sheet, {.cells = source.cells, .weight = plan.weight});
+  std::optional<Sheet> weighty_rows;
+  if (std::ranges::count(weights, 0) > 0) {
+    std::vector<Row> rows;
+    for (Row row = 0; row < weights.size(); ++row) {
+      if (weights[row] > 0) rows.push_back(row);
+    }
+    std::erase(weights, 0);
+    weighty_rows = take_rows(source.sheet, rows);
+  }
+  const Sheet& sheet = weighty_rows ? *weighty_rows : source.sheet;
+
+  std::vector<Column> columns(plan.columns.size());
+  for_each_column(columns.size(), sheet.rows(), job, [&](std::size_t index) {
+    columns[index] = read_planned(sheet, plan.columns[index], source.cells);
+  });
+  std::vector<const Column*> released;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const ColumnPlan& rules = plan.columns[index];
+    released.push_back(&columns[index]);
+    if (rules.has_rules()) {
+      note_unseen(result, columns[index], planned_labels(rules, columns[index]));
+    }
+  }
+  std::optional<Column> person;
+  if (!plan.policy.person.empty()) {
+    person = read_labels(sheet, sheet.column_index(plan.policy.person, asker), source.cells);
+    refuse_missing_person(*person, sheet, {});
+  }
+  return release_table(source, released, std::move(weights), person ? &*person : nullptr, job);
+}
+
+}  // namespace
+
+void ApplyOptions::declare(Options& options) {
+  options.flag("keep-order", keep_order_help, keep_order);
+  cells.declare(options);
+}
+
+ApplyResult apply_plan(const Plan& plan, const Sheet& sheet, const ApplyOptions& options,
+                       Job& job) {
+  refuse_other_shape(plan, sheet);
+  refuse_order_with_weights(options.keep_order, plan.weight);
+  const ReleaseSource source{sheet, plan, with_plan(options.cells, plan), options.keep_order};
+  ApplyResult result;
+  try {
+    Release release =
+        plan.baskets ? apply_to_baskets(source, result, job) : apply_to_table(source, result, job);
+    result.release = std::move(release.sheet);
+    result.after = std::move(release.audit);
+  } catch (const UnsafeError& error) {
+    throw UnsafeError(fmt::format("{}: {}. Use hide to make a release for these rows", sheet.source,
+                                  error.what()));
+  }
+  result.omitted_columns = omitted_columns(sheet, result.release);
+  return result;
+}
+
+Sheet generalize(const Plan& plan, const Sheet& sheet, Job& job) {
+  refuse_other_shape(plan, sheet);
+  const CellOptions cells = with_plan({}, plan);
+  if (plan.baskets) {
+    const Baskets baskets = read_planned_baskets(plan, sheet, cells, job);
+    return arranged_baskets(baskets, planned_items(plan, baskets.items), plan, sheet,
+                            /*keep_order=*/true);
+  }
+  Strings names;
+  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  Sheet result{.source = sheet.source, .dialect = sheet.dialect};
+  for (const ColumnPlan& rules : plan.columns) {
+    job.check();
+    const std::optional<std::size_t> index = find_name(rules.name, names);
+    if (rules.role != Role::known) {
+      if (index) result.columns.push_back(sheet.columns[*index]);
+      continue;
+    }
+    // Always text, so that a column's type does not depend on which rows came.
+    const Column column = read_planned(sheet, rules, cells);
+    result.columns.push_back(
+        labelled_column(column, Kind::text, planned_labels(rules, column), column.codes));
+  }
+  return result;
+}
+
+}  // namespace roughcut

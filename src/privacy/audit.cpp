@@ -1,0 +1,31 @@
+#include "roughcut/privacy/audit.hpp"
+
+#include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/privacy/verdict.hpp"
+
+namespace roughcut {
+namespace {
+
+// About a second of searching. It bounds only the list of leaks, never the verdict.
+constexpr double listing_work = 2e9;
+
+}  // namespace
+
+void AuditOptions::declare(Options& options) {
+  policy.declare(options);
+  options.list({"unrelated", "COLS",
+                "Known columns where the target's value means something else, and so is no leak"},
+               unrelated);
+  options.add({"top", "N", "The most leaks of each kind to list"}, top, 1);
+  table.declare(options);
+  baskets.declare(options);
+}
+
+AuditResult audit(const Dataset& data, const AuditOptions& options, Job& job) {
+  const Subject subject = read_subject(data, options, job);
+  refuse_mistakes(subject, options, job);
+  std::optional<ItemizedSubject> itemized;
+  return audit_subject(subject, options, {listing_work}, itemized, job);
+}
+
+}  // namespace roughcut

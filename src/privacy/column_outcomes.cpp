@@ -1,0 +1,112 @@
+#include "roughcut/privacy/column_outcomes.hpp"
+
+#include <algorithm>
+
+#include "roughcut/table/each_column.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::size_t most_examples = 12;
+
+class OutcomeCounter {
+ public:
+  OutcomeCounter(const PricedColumn& column, LossMeasure measure)
+      : column_(column),
+        taxonomy_(*column.taxonomy),
+        own_costs_(taxonomy_, column.cells, measure, 1),
+        nodes_(taxonomy_.size()),
+        outcome_{.name = column.column->name,
+                 .taxonomy_given = column.taxonomy_given,
+                 .identifier = column.identifier,
+                 .importance = column.importance} {}
+
+  void add(Code value, Node node, Count cells) {
+    if (cells == 0) return;
+    outcome_.loss += static_cast<double>(cells) * own_costs_.cost(value, node);
+    nodes_[node].released += cells;
+    if (node == value || column_.identifier) return;
+    std::vector<Code>& examples = nodes_[node].examples;
+    if (examples.size() == most_examples && value >= examples.back()) return;
+    const auto place = std::ranges::lower_bound(examples, value);
+    if (place == examples.end() || *place != value) examples.insert(place, value);
+    if (examples.size() > most_examples) examples.pop_back();
+  }
+
+  void add_value(Code value, Node node) {
+    add(value, node, column_.cells[value]);
+    nodes_[node].released_values += column_.cells[value] > 0 ? 1 : 0;
+  }
+
+  ColumnOutcome finish() && {
+    const Node root = taxonomy_.root();
+    for (Node node = 0; node < root; ++node) {
+      About& about = nodes_[node];
+      if (taxonomy_.is_leaf(node)) {
+        about.source = column_.cells[node];
+        about.values = about.source > 0 ? 1 : 0;
+        outcome_.unchanged_cells += about.released;
+      }
+      about.shown |= about.released > 0;
+      About& parent = nodes_[taxonomy_.parent(node)];
+      parent.source += about.source;
+      parent.values += about.values;
+      parent.shown |= about.shown;
+    }
+    outcome_.cells = nodes_[root].source;
+    outcome_.hidden_cells = nodes_[root].released;
+    place(root);
+    return std::move(outcome_);
+  }
+
+ private:
+  struct About {
+    Count released = 0;
+    Count released_values = 0;
+    Count source = 0;
+    Count values = 0;
+    bool shown = false;
+    std::vector<Code> examples;
+  };
+
+  void place(Node node) {
+    const About& about = nodes_[node];
+    Placement& placement = outcome_.placements.emplace_back(Placement{
+        std::string(taxonomy_.label(node)), taxonomy_.depth(node), taxonomy_.is_leaf(node),
+        about.values, about.source, about.released, about.released_values});
+    for (const Code value : about.examples) placement.examples.emplace_back(taxonomy_.label(value));
+    for (const Node child : taxonomy_.children(node)) {
+      if (nodes_[child].shown) place(child);
+    }
+  }
+
+  const PricedColumn& column_;
+  const Taxonomy& taxonomy_;
+  CellCosts own_costs_;  // As if it were the only column.
+  std::vector<About> nodes_;
+  ColumnOutcome outcome_;
+};
+
+}  // namespace
+
+std::vector<ColumnOutcome> column_outcomes(std::span<const PricedColumn> columns,
+                                           const Recoding& recoding, LossMeasure measure,
+                                           Job& job) {
+  std::vector<ColumnOutcome> outcomes(columns.size());
+  const Grouping& grouping = recoding.grouping;
+  for_each_column(columns.size(), grouping.shares.size(), job, [&](std::size_t place) {
+    const PricedColumn& column = columns[place];
+    OutcomeCounter counter(column, measure);
+    for (Code value = 0; recoding.cut && value < column.cells.size(); ++value) {
+      counter.add_value(value, (*recoding.cut)[place][value]);
+    }
+    for (const Grouping::Share& share : grouping.shares) {
+      counter.add(column.column->codes[share.row], grouping.nodes[place][share.group],
+                  share.weight);
+    }
+    outcomes[place] = std::move(counter).finish();
+  });
+  return outcomes;
+}
+
+}  // namespace roughcut

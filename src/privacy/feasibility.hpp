@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/privacy/subject.hpp"
+
+namespace roughcut {
+
+/// Throws UnsafeError if the subject breaks its policy with every known cell hidden, for then every
+/// release does. The message names the smallest bound that could be met and the value that forces
+/// it, or the largest k.
+void refuse_infeasible(const Subject& subject);
+
+/// A few round bounds that could be met, and the subject's own, in increasing order.
+std::vector<Fraction> bounds_to_compare(const Subject& subject);
+
+}  // namespace roughcut

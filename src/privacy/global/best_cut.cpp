@@ -1,0 +1,116 @@
+#include "roughcut/privacy/global/best_cut.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/breaches/breaches.hpp"
+#include "roughcut/privacy/global/first_cut.hpp"
+#include "roughcut/privacy/global/hitting_set.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr double first_cut_work = 2e8;
+constexpr double pattern_work_for_each_check = 3e6;
+constexpr int first_node_limit = 200;
+constexpr int last_node_limit = 1 << 30;
+constexpr double same_loss = 1e-12;
+
+class CutSearch {
+ public:
+  CutSearch(const Population& population, const Thresholds& thresholds, const Gates& gates,
+            CutLimits limits, Job& job)
+      : population_(population),
+        thresholds_(thresholds),
+        gates_(gates),
+        limits_(limits),
+        job_(job),
+        conflicts_(gates) {}
+
+  BestCut run() && {
+    best_.cut =
+        first_cut(population_, thresholds_, gates_, std::min(first_cut_work, limits_.work), job_);
+    best_.loss = gates_.loss(best_.cut);
+    try {
+      search();
+    } catch (const LimitError&) {
+      if (!job_.out_of_time()) throw;
+    }
+    best_.optimal |= best_.lower_bound >= best_.loss - same_loss;
+    best_.lower_bound = best_.optimal ? best_.loss : best_.lower_bound;
+    return std::move(best_);
+  }
+
+ private:
+  enum class Finding { safe, unsafe, out_of_work };
+
+  [[nodiscard]] bool bounded() const { return std::isfinite(limits_.work); }
+
+  Finding check(const Cut& cut) {
+    job_.check();
+    // Small tables are charged for the solver's time too.
+    constexpr std::size_t least_work = 20'000;
+    limits_.work -= static_cast<double>(std::max(population_.rows.items.size(), least_work));
+    if (limits_.work < 0) return Finding::out_of_work;
+    const Population shown =
+        generalized(population_, gates_.shown_as(cut, population_.rows.parents));
+    const Breaches breaches =
+        find_breaches(shown, thresholds_, {pattern_work_for_each_check, !bounded()}, job_);
+    for (const Breach& breach : breaches.found) conflicts_.add(breach.items);
+    if (!breaches.safe) return breaches.found.empty() ? Finding::out_of_work : Finding::unsafe;
+    if (const double loss = gates_.loss(cut); loss <= best_.loss + same_loss) {
+      best_.cut = cut;
+      best_.loss = loss;
+    }
+    return Finding::safe;
+  }
+
+  // Walks from an unsafe cut towards a safe one, learning conflicts on the way.
+  void wander(Cut& cut, std::size_t checks) {
+    for (; checks > 0; --checks) {
+      conflicts_.repair(cut);
+      conflicts_.fill(cut);
+      if (cut == best_.cut || check(cut) != Finding::unsafe) break;
+    }
+    conflicts_.repair(cut);
+  }
+
+  void search() {
+    int most_nodes = first_node_limit;
+    Cut cut = best_.cut;
+    for (std::size_t round = 0;; ++round) {
+      const bool is_better = gates_.loss(cut) < best_.loss;
+      const HittingSet answer =
+          solve_hitting_set(gates_, conflicts_, is_better ? cut : best_.cut, most_nodes, job_);
+      best_.lower_bound = std::max(best_.lower_bound, answer.lower_bound);
+      if (best_.lower_bound >= limits_.to_beat - same_loss) return;
+      if (best_.loss > 0) job_.advance(best_.lower_bound / best_.loss);
+
+      cut = answer.cut;
+      const Finding finding = check(cut);
+      best_.optimal = finding == Finding::safe && answer.optimal;
+      if (best_.optimal || finding == Finding::out_of_work) return;
+      if (!answer.optimal && bounded()) return;
+      if (!answer.optimal) most_nodes = std::min(most_nodes, last_node_limit / 2) * 2;
+      if (finding == Finding::unsafe) wander(cut, 2 * round);
+    }
+  }
+
+  const Population& population_;
+  const Thresholds& thresholds_;
+  const Gates& gates_;
+  CutLimits limits_;
+  Job& job_;
+  Conflicts conflicts_;
+  BestCut best_;
+};
+
+}  // namespace
+
+BestCut best_cut(const Population& population, const Thresholds& thresholds, const Gates& gates,
+                 CutLimits limits, Job& job) {
+  return CutSearch(population, thresholds, gates, limits, job).run();
+}
+
+}  // namespace roughcut

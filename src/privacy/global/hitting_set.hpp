@@ -1,0 +1,19 @@
+#pragma once
+
+#include "roughcut/privacy/global/conflicts.hpp"
+
+namespace roughcut {
+
+struct HittingSet {
+  Cut cut;                 ///< It has no known conflict, and no further gate can be opened.
+  double lower_bound = 0;  ///< No cut without a known conflict loses less.
+  bool optimal = false;
+};
+
+/// The cut of least loss that closes a gate of each conflict, as an integer program for HiGHS.
+/// `start` has no conflict. After `most_nodes` of branching, or at the job's time limit, it returns
+/// the best cut so far.
+HittingSet solve_hitting_set(const Gates& gates, const Conflicts& conflicts, const Cut& start,
+                             int most_nodes, Job& job);
+
+}  // namespace roughcut

@@ -1,0 +1,222 @@
+#include "roughcut/privacy/hide.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/column_outcomes.hpp"
+#include "roughcut/privacy/feasibility.hpp"
+#include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/privacy/planning.hpp"
+#include "roughcut/privacy/release/release.hpp"
+#include "roughcut/privacy/verdict.hpp"
+
+namespace roughcut {
+namespace {
+
+// The least-loss cut of a wide table can take for ever to prove.
+constexpr double default_seconds_for_a_cut = 60;
+constexpr double seconds_for_a_comparison = 5;
+constexpr double effort_for_a_comparison = 0.25;
+constexpr double listing_work = 1e7;
+
+Subject checked_subject(const Dataset& data, const HideOptions& options, bool global, Job& job) {
+  const Policy& policy = options.audit.policy;
+  refuse_order_with_weights(options.keep_order, options.audit.table.weight);
+  if (!global && (policy.max_length || policy.min_support.share || policy.min_support.rows > 1)) {
+    throw InputError(fmt::format(
+        "--{} needs --global, since a local release holds every group to k and the bound; add "
+        "--global, or leave it out",
+        policy.max_length ? "max-length" : "min-support"));
+  }
+  Subject subject = read_subject(data, options.audit, job);
+  refuse_mistakes(subject, options.audit, job);
+  refuse_infeasible(subject);
+  return subject;
+}
+
+// One run of hide. Its parts refer to each other, so it stays where it is.
+class Hiding {
+ public:
+  Hiding(const Dataset& data, const HideOptions& options, bool global, Job& job)
+      : data_(data),
+        options_(options),
+        job_(job),
+        global_(global || holds_baskets(data.sheet, options.audit.baskets)),
+        subject_(checked_subject(data, options, global_, job)),
+        columns_(price_columns(subject_, options, job)),
+        itemized_(itemize(subject_, job)),
+        recoder_(subject_, columns_, *itemized_, job) {}
+  Hiding(const Hiding&) = delete;
+  Hiding& operator=(const Hiding&) = delete;
+
+  // Afterwards the job has no time limit, so that what was found can be released.
+  Recoding recode() {
+    const Thresholds& thresholds = subject_.thresholds;
+    Recoding recoding;
+    seconds_left_ = job_.seconds_left();
+    if (global_) {
+      job_.begin("seeking the rule set of least loss");
+      if (std::isinf(seconds_left_)) job_.limit_time(default_seconds_for_a_cut);
+      recoding = recoder_.global(thresholds);
+    } else {
+      recoding = recoder_.local(thresholds, options_.effort);
+      job_.begin("comparing with global rule sets");
+      recoder_.try_cuts(recoding, thresholds, options_.effort);
+    }
+    if (!std::isinf(seconds_left_)) seconds_left_ = job_.seconds_left();
+    job_.lift_time_limit();
+    return recoding;
+  }
+
+  [[nodiscard]] Plan plan_of(const Recoding& recoding) const {
+    Plan plan = outline_plan(data_, subject_, options_.audit);
+    if (recoding.cut) add_rules(plan, data_, subject_, columns_, *recoding.cut);
+    return plan;
+  }
+
+  HideResult run() {
+    const Recoding recoding = recode();
+    HideResult result{.global = global_,
+                      .measure = options_.loss,
+                      .columns = column_outcomes(columns_, recoding, options_.loss, job_),
+                      .stopped_early = recoding.stopped_early};
+    // Added up afresh, since the searches' running sums are not exact at 0.
+    for (std::size_t place = 0; place < columns_.size(); ++place) {
+      result.loss += columns_[place].share * result.columns[place].loss;
+    }
+    if (global_) result.lower_bound = recoding.stopped_early ? recoding.lower_bound : result.loss;
+    result.loss_from_k = loss_from_k(result);
+    if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
+
+    result.before = audit_subject(subject_, options_.audit, {listing_work, /*exhaustive=*/false},
+                                  itemized_, job_);
+    // The source's audit may be cut short, but a release that changes nothing is audited in full.
+    if (std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {
+          return column.unchanged_cells == column.cells;
+        })) {
+      result.before.safe = true;
+      result.before.more_leaks = false;
+    }
+    itemized_.reset();
+
+    Plan plan = plan_of(recoding);
+    Release release = released(plan, recoding);
+    result.release = std::move(release.sheet);
+    result.after = std::move(release.audit);
+    result.after.target = result.before.target;
+    result.after.settings = result.before.settings;
+    result.settings = settings(result.before.settings);
+    result.omitted_columns = omitted_columns(data_.sheet, result.release);
+    for (const ColumnPlan& column : plan.columns) {
+      if (column.role != ColumnPlan::Role::known) result.unchanged_columns.push_back(column.name);
+    }
+    if (global_) result.plan = std::move(plan);
+    return result;
+  }
+
+ private:
+  [[nodiscard]] Release released(const Plan& plan, const Recoding& recoding) const {
+    const ReleaseSource source{data_.sheet, plan, options_.audit.table.cells, options_.keep_order};
+    if (subject_.baskets) return release_baskets(source, *subject_.baskets, job_);
+    if (!recoding.cut) return release_groups(source, subject_, recoding.grouping, job_);
+    return release_table(source, subject_.released_columns(), subject_.table.weights,
+                         subject_.person ? &subject_.column(*subject_.person) : nullptr, job_);
+  }
+
+  // A quick search, in what is left of the time limit, but with a moment in any case.
+  double loss_at(Fraction bound, double effort) {
+    constexpr double moment = 0.2;
+    Thresholds thresholds = subject_.thresholds;
+    thresholds.max_confidence = bound;
+    const double seconds = std::max(
+        global_ ? std::min(seconds_left_, seconds_for_a_comparison) : seconds_left_, moment);
+    job_.limit_time(seconds);
+    const double loss =
+        (global_ ? recoder_.global(thresholds) : recoder_.local(thresholds, effort)).loss;
+    if (!std::isinf(seconds)) seconds_left_ -= seconds - job_.seconds_left();
+    job_.lift_time_limit();
+    return loss;
+  }
+
+  double loss_from_k(const HideResult& result) {
+    if (subject_.thresholds.k == 1 || result.loss == 0) return 0;
+    if (subject_.thresholds.max_confidence == Fraction{1, 1}) return result.loss;
+    job_.begin("measuring what k alone would cost");
+    return std::min(result.loss, loss_at({1, 1}, 0));
+  }
+
+  std::vector<HideResult::Tradeoff> tradeoffs(double own_loss) {
+    std::vector<HideResult::Tradeoff> points;
+    for (const Fraction bound : bounds_to_compare(subject_)) {
+      job_.begin(fmt::format("measuring the loss at a bound of {}", bound.text()));
+      double loss = bound == subject_.thresholds.max_confidence
+                        ? own_loss
+                        : loss_at(bound, options_.effort * effort_for_a_comparison);
+      // A release for a stricter bound would serve for this one too.
+      if (!points.empty() && bound != subject_.thresholds.max_confidence) {
+        loss = std::min(loss, points.back().loss);
+      }
+      points.push_back({bound, loss});
+    }
+    return points;
+  }
+
+  [[nodiscard]] std::vector<Setting> settings(std::vector<Setting> settings) const {
+    if (global_) settings.push_back({"global", "true"});
+    settings.push_back({"loss", loss_name(options_.loss)});
+    for (const std::string& weight : options_.importance)
+      settings.push_back({"importance", weight});
+    if (!global_) settings.push_back({"effort", fmt::to_string(options_.effort)});
+    if (options_.keep_order) settings.push_back({"keep-order", "true"});
+    return settings;
+  }
+
+  const Dataset& data_;
+  const HideOptions& options_;
+  Job& job_;
+  bool global_;
+  Subject subject_;
+  std::vector<PricedColumn> columns_;
+  std::optional<ItemizedSubject> itemized_;
+  Recoder recoder_;
+  double seconds_left_ = 0;  // Of the user's time limit.
+};
+
+}  // namespace
+
+void HideOptions::declare(Options& options) {
+  audit.declare(options);
+  options.flag(
+      "global",
+      "One rule set for all rows, with the proven least loss; it is sought for 60 s unless "
+      "--time-limit says otherwise",
+      global);
+  options.choice({"loss", "", "What a generalized cell is charged"}, loss, loss_names());
+  options.list({"importance", "COL=WEIGHT", "How much a column's loss counts; 1 by default"},
+               importance);
+  options.add({"effort", "N", "The work to spend on a local release, as a multiple of the default"},
+              effort);
+  options.flag("keep-order", keep_order_help, keep_order);
+  options.flag("tradeoff", "Also measure the loss at other bounds, to help choose one", tradeoff);
+}
+
+HideResult hide(const Dataset& data, const HideOptions& options, Job& job) {
+  return Hiding(data, options, options.global, job).run();
+}
+
+Plan learn_plan(const Dataset& data, const HideOptions& options, Job& job) {
+  Hiding hiding(data, options, /*global=*/true, job);
+  const Recoding recoding = hiding.recode();
+  if (recoding.stopped_early) {
+    job.notice(fmt::format(
+        "stopped at the time limit: the rule set is safe and loses {:.4f}, and none loses less "
+        "than {:.4f}",
+        recoding.loss, recoding.lower_bound));
+  }
+  return hiding.plan_of(recoding);
+}
+
+}  // namespace roughcut

@@ -1,0 +1,90 @@
+#include "roughcut/privacy/priced_columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/table/each_column.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+std::vector<Count> cells_by_value(const Subject& subject, const Column& column) {
+  std::vector<Count> cells(column.values);
+  if (!subject.baskets) {
+    for (Row row = 0; row < column.codes.size(); ++row) {
+      cells[column.codes[row]] += subject.table.weight(row);
+    }
+    return cells;
+  }
+  for (Row basket = 0; basket < subject.baskets->size(); ++basket) {
+    for (const Code item : (*subject.baskets)[basket]) {
+      if (!subject.target.codes[0][item]) cells[item] += subject.baskets->weight(basket);
+    }
+  }
+  return cells;
+}
+
+void set_importance(std::vector<PricedColumn>& columns, const Subject& subject,
+                    const std::string& setting) {
+  if (subject.baskets) throw InputError("--importance is for tables; baskets have no columns");
+  const std::size_t equals = setting.rfind('=');
+  const std::optional<double> weight =
+      equals == std::string::npos ? std::nullopt : parse_number(setting.substr(equals + 1));
+  constexpr double most_weight = 1e12;
+  if (!weight || *weight < 0 || *weight > most_weight) {
+    throw InputError(
+        fmt::format("--importance takes a column and a weight that is not negative, such as age=2, "
+                    "not {}",
+                    in_quotes(setting)));
+  }
+  const std::size_t index = subject.table.column_index(setting.substr(0, equals), "--importance");
+  const auto column = std::ranges::find(columns, index, &PricedColumn::index);
+  if (column == columns.end()) {
+    throw InputError(fmt::format("--importance names column {}, which is never generalized",
+                                 in_quotes(subject.column(index).name)));
+  }
+  column->importance = *weight;
+}
+
+void prepare(PricedColumn& priced, Subject& subject) {
+  const Column& column = *priced.column;
+  std::optional<Taxonomy>& taxonomy = subject.taxonomies[priced.index];
+  priced.taxonomy_given = taxonomy.has_value();
+  if (!taxonomy && subject.baskets) taxonomy = Taxonomy::flat(column);
+  if (!taxonomy) {
+    taxonomy = build_taxonomy(column, subject.table.nominal[priced.index], &priced.extents);
+    priced.identifier = column.values > subject.table.total_weight / subject.thresholds.k;
+  }
+  priced.taxonomy = &*taxonomy;
+  priced.cells = cells_by_value(subject, column);
+  const bool is_constant = !subject.baskets && column.values == 1;
+  if (is_constant) priced.importance = 0;
+}
+
+}  // namespace
+
+std::vector<PricedColumn> price_columns(Subject& subject, const HideOptions& options, Job& job) {
+  job.begin("building taxonomies");
+  std::vector<PricedColumn> columns;
+  columns.reserve(subject.known.size());
+  for (const std::size_t index : subject.known) columns.push_back({index, &subject.column(index)});
+  for (const std::string& setting : options.importance) set_importance(columns, subject, setting);
+  for_each_column(columns.size(), subject.table.rows, job,
+                  [&](std::size_t place) { prepare(columns[place], subject); });
+
+  double total = 0;
+  for (const PricedColumn& column : columns) total += column.importance;
+  for (PricedColumn& column : columns) {
+    column.share = total > 0 ? column.importance / total : 0;
+    column.costs.emplace(*column.taxonomy, column.cells, options.loss, column.share,
+                         column.identifier ? subject.thresholds.k : 1);
+  }
+  return columns;
+}
+
+}  // namespace roughcut

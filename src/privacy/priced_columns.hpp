@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/privacy/hide.hpp"
+#include "roughcut/privacy/subject.hpp"
+#include "roughcut/taxonomy/build.hpp"
+
+namespace roughcut {
+
+/// A known column, ready to be generalized.
+struct PricedColumn {
+  std::size_t index = 0;  ///< In the subject.
+  const Column* column = nullptr;
+  const Taxonomy* taxonomy = nullptr;
+  bool taxonomy_given = false;
+  std::vector<Extent> extents;  ///< For each node of a built taxonomy.
+  bool identifier = false;
+  std::vector<Count> cells;  ///< For each value; 0 for a basket's target items.
+  double importance = 1;
+  double share = 0;  ///< Of the importance of all columns.
+  std::optional<CellCosts> costs;
+};
+
+/// Gives each known column of the subject a taxonomy, if it has none, and prices its cells. The
+/// result refers to the subject.
+std::vector<PricedColumn> price_columns(Subject& subject, const HideOptions& options, Job& job);
+
+}  // namespace roughcut

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "roughcut/privacy/breaches/population.hpp"
+#include "roughcut/privacy/global/gates.hpp"
+#include "roughcut/privacy/local/grouping.hpp"
+
+namespace roughcut {
+
+/// What each cell is to be released as.
+struct Recoding {
+  std::optional<RisenNodes> cut;  ///< One rule set for all rows; otherwise there are groups.
+  Grouping grouping;
+  double loss = 0;
+  double lower_bound = 0;  ///< Of a global search.
+  bool stopped_early = false;
+};
+
+/// Finds safe recodings of one subject, under one set of thresholds or several. All rows together
+/// must meet those thresholds.
+class Recoder {
+ public:
+  Recoder(const Subject& subject, std::span<const PricedColumn> columns,
+          const ItemizedSubject& itemized, Job& job);
+
+  /// The cut of least loss, or the best one at the job's time limit.
+  [[nodiscard]] Recoding global(const Thresholds& thresholds) const;
+  /// Rows in groups. `effort` scales the work.
+  [[nodiscard]] Recoding local(const Thresholds& thresholds, double effort) const;
+  /// Replaces the recoding by a cut, if one that loses less can be found with that effort.
+  void try_cuts(Recoding& recoding, const Thresholds& thresholds, double effort) const;
+
+ private:
+  [[nodiscard]] RisenNodes nodes_of(const Cut& cut) const;
+
+  const Subject& subject_;
+  std::span<const PricedColumn> columns_;
+  const ItemizedSubject& itemized_;
+  Job& job_;
+  Gates gates_;
+};
+
+}  // namespace roughcut

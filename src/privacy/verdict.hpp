@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include "roughcut/privacy/breaches/breaches.hpp"
+
+namespace roughcut {
+
+/// The audit of a subject that has been read. `itemized` is filled in only if the groups alone do
+/// not prove safety, and is used if it is already there.
+AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
+                          Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,
+                          Job& job);
+
+/// What breaks the policy, as a clause: "age = 91 matches only 2 rows".
+std::string leak_text(const Leak& leak, bool baskets);
+
+}  // namespace roughcut
