@@ -15,3 +15,5 @@ foreach(layer ${layers})
     add_test(NAME ${layer} COMMAND test_${layer})
   endif()
 endforeach()
+
+add_subdirectory(fuzz)

@@ -51,10 +51,12 @@ DecodedText::DecodedText(std::string_view bytes, const std::string& encoding,
     text_ = converted_;
   }
   if (const std::size_t valid = utf8_prefix(text_); valid < text_.size() || !rest.empty()) {
+    const bool is_zero = valid < text_.size() && text_[valid] == '\0';
     throw InputError(fmt::format(
-        "{}, line {}: the bytes are not {} text; name the file's encoding with --encoding, such as "
+        "{}, line {}: {} not {} text; {}name the file's encoding with --encoding, such as "
         "--encoding windows-1252 or --encoding utf-16",
-        source, last_line(text_.substr(0, valid)), encoding.empty() ? "UTF-8" : encoding));
+        source, last_line(text_.substr(0, valid)), is_zero ? "a zero byte is" : "the bytes are",
+        encoding.empty() ? "UTF-8" : encoding, is_zero ? "remove it, or " : ""));
   }
   had_mark_ = text_.starts_with(byte_order_mark);
   if (had_mark_) text_.remove_prefix(byte_order_mark.size());

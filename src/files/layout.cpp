@@ -146,6 +146,8 @@ TableLayout table_layout(std::string_view text, std::string_view source,
 RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter) {
   RaggedLayout layout;
   layout.body = read_preamble(text, layout.dialect, delimiter);
+  while (text.substr(layout.body.offset).starts_with("# "))
+    layout.body = skip_to_line(text, layout.body, layout.body.line + 1);
   if (delimiter) {
     layout.dialect.delimiter = *delimiter;
     return layout;
@@ -169,7 +171,7 @@ RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter)
   const std::size_t best = std::ranges::max_element(votes) - votes.begin();
   if (votes[best].second == 0) {
     // The format of the frequent itemset benchmarks: numbers with spaces between them.
-    if (sample.find(' ') != text.npos && sample.find_first_not_of("0123456789 \r\n") == text.npos)
+    if (sample.find(' ') != text.npos && sample.find_first_not_of("0123456789 \"\r\n") == text.npos)
       layout.dialect.delimiter = ' ';
     return layout;
   }

@@ -25,7 +25,8 @@ struct TableLayout {
 TableLayout table_layout(std::string_view text, std::string_view source,
                          std::optional<char> delimiter, std::optional<std::size_t> header_line);
 
-/// The layout of a file whose lines differ in length: a taxonomy, or baskets.
+/// The layout of a file whose lines differ in length: a taxonomy, or baskets. Lines at its top that
+/// start with `# ` are notes.
 struct RaggedLayout {
   Dialect dialect;
   std::optional<char> rival;  ///< Another delimiter that splits many of the lines.

@@ -9,6 +9,7 @@
 #include "roughcut/files/delimited_writer.hpp"
 #include "roughcut/files/encoding.hpp"
 #include "roughcut/files/json_writer.hpp"
+#include "roughcut/files/margin_rows.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/io/arrow_formats.hpp"
 #include "roughcut/io/csv_reader.hpp"
@@ -61,6 +62,7 @@ Sheet parse_text(std::string_view bytes, const FileName& name, const std::string
     TableLayout layout = table_layout(text, source, options.delimiter, options.header_row);
     layout.keep_empty_rows = options.keep_empty_rows;
     sheet = parse_csv(text, source, layout, job);
+    if (!options.header_row) check_margin_rows(sheet, layout.header_line, job);
     if (layout.title_rows > 0) {
       job.notice(fmt::format("{}: the header is on line {}; what is above it is skipped as a title",
                              source, layout.header_line));

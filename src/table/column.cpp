@@ -55,9 +55,10 @@ std::optional<Code> Column::find(std::string_view text) const {
   }
   if (found) return found;
   if (missing && spelling(*missing) == text) return missing;
-  if (aliases.empty()) return std::nullopt;
+  if (kind != Kind::text || (aliases.empty() && is_ascii(text))) return std::nullopt;
 
-  std::string alias;
+  std::string alias = plain_form(text);
+  if (const auto plain = search(texts, present, std::string_view(alias))) return plain;
   if (const auto number = number_in(text, decimal_mark)) alias = format_number(*number);
   if (const auto date = parse_date(text, date_order)) alias = format_date(*date);
   const auto next = std::ranges::lower_bound(aliases, std::pair(alias, Code{0}));

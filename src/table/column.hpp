@@ -27,8 +27,8 @@ struct Column {
   Strings texts;
   /// For each value, the one source spelling that releases use; empty if that is always `label`.
   Strings spellings;
-  /// For numbers and dates that stand among words in a text column, as in a release: the label
-  /// that each would have in a column of its own kind. Sorted; `find` uses it.
+  /// Other forms of a text column's values, sorted, for `find`: the `plain_form` of a text, and for
+  /// numbers and dates among words, as in a release, the label that they would have on their own.
   std::vector<std::pair<std::string, Code>> aliases;
   /// How the source wrote numbers and dates, which `find` accepts too.
   char decimal_mark = '.';

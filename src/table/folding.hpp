@@ -15,7 +15,13 @@ inline std::string_view trimmed(std::string_view text) {
   return without_outer_spaces(text);
 }
 
-/// A key that is the same for texts that differ only in case, spaces or Unicode normal form.
+bool is_ascii(std::string_view text);
+
+/// A key that is the same for texts that only a machine tells apart: accents as one character or
+/// two, no-break spaces, curly quotes, dashes, and full-width letters and digits.
+std::string plain_form(std::string_view text);
+
+/// A key that also ignores case and spaces.
 std::string folded(std::string_view text);
 
 /// Whether the text is `lower_case`, in any ASCII case.

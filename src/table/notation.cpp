@@ -46,6 +46,7 @@ Reading numbers_with(Cells cells, char decimal_mark, Strays strays) {
 Reading dates_with(Cells cells, DateOrder order, Strays strays) {
   Reading reading =
       read_cells(cells, strays, [order](std::string_view cell) { return parse_date(cell, order); });
+  reading.kind = Kind::date;
   reading.date_order = order;
   return reading;
 }

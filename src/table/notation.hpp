@@ -19,6 +19,7 @@ struct Reading {
   std::vector<double> values;  ///< For each cell; NaN if it is empty or could not be read.
   std::size_t unread = 0;      ///< Cells that could not be read, apart from NA and the like.
   std::size_t read = 0;
+  Kind kind = Kind::number;
   char decimal_mark = '.';
   DateOrder date_order = DateOrder::unknown;
 

@@ -15,6 +15,10 @@ constexpr std::array<std::string_view, 6> units{"$", "€", "£", "¥", "₹", "
 constexpr std::array<std::string_view, 6> neutral_separators{" ",      "'",      "\u00a0",
                                                              "\u202f", "\u2009", "\u2019"};
 
+constexpr std::array<std::string_view, 6> missing_words{"na", "n/a", "nan", "null", "<na>", "nat"};
+constexpr std::array<std::string_view, 7> spreadsheet_errors{
+    "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"};
+
 bool is_digit(char byte) {
   return byte >= '0' && byte <= '9';
 }
@@ -108,12 +112,20 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text, char de
   if (decimal_mark == '.') {
     if (const auto plain = parse_number(text)) return WrittenNumber{*plain};
   }
+  if (text.starts_with('\xEF')) {
+    if (const std::string narrow = plain_form(text); narrow != text)
+      return parse_written_number(narrow, decimal_mark);
+  }
   const bool in_brackets = text.starts_with('(') && text.ends_with(')');
   if (in_brackets) text = text.substr(1, text.size() - 2);
   bool negative = in_brackets || take_minus(text);
   if (!negative) take(text, "+");
   const std::string_view unit = take_unit(text);
   negative = negative || take_minus(text);
+  if (!negative && text.ends_with('-')) {
+    negative = true;
+    text.remove_suffix(1);
+  }
 
   auto plain = take_whole_part(text, decimal_mark);
   if (!plain) return std::nullopt;
@@ -139,10 +151,9 @@ bool looks_like_code(std::string_view text) {
 }
 
 bool is_missing_word(std::string_view text) {
-  constexpr std::array<std::string_view, 7> words{"na",   "n/a",  "nan", "null",
-                                                  "#n/a", "<na>", "nat"};
-  return text.size() <= 4 &&
-         std::ranges::any_of(words, [&](std::string_view word) { return spells(text, word); });
+  const auto is_text = [text](std::string_view word) { return spells(text, word); };
+  if (text.starts_with('#')) return std::ranges::any_of(spreadsheet_errors, is_text);
+  return text.size() <= 4 && std::ranges::any_of(missing_words, is_text);
 }
 
 }  // namespace roughcut

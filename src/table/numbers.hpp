@@ -27,7 +27,7 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text, char de
 /// Whether the text has the shape of a code: `042`, `V08`, `E11.9`, or a very long run of digits.
 bool looks_like_code(std::string_view text);
 
-/// Whether the text means "missing" among numbers or dates: NA, N/A, NaN, null and the like.
+/// Whether the text means "missing" among numbers or dates: NA, NaN, null, #DIV/0! and so on.
 bool is_missing_word(std::string_view text);
 
 }  // namespace roughcut

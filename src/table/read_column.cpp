@@ -25,9 +25,13 @@ bool is_boolean(std::string_view cell) {
   return cell.empty() || spells(cell, "true") || spells(cell, "false");
 }
 
+bool has_digit(std::string_view cell) {
+  return std::ranges::any_of(cell, [](char byte) { return byte >= '0' && byte <= '9'; });
+}
+
 // `*`, `20 to 29`, `<5`: what stands for numbers in a release.
 bool stands_for_numbers(std::string_view cell) {
-  return cell == "*" || cell.find_first_of("0123456789") != std::string_view::npos;
+  return cell == "*" || has_digit(cell);
 }
 
 // Reads the dictionary entries that some row uses, here called cells, and never the rows, until it
@@ -50,7 +54,7 @@ class ColumnReader {
     if (source_.stored_as == Kind::number && kind.value_or(Kind::number) == Kind::number) {
       std::vector<double> values(entries_.size());
       std::ranges::transform(entries_, values.begin(), [&](Code c) { return source_.numbers[c]; });
-      take_numbers(Kind::number, {.values = std::move(values)});
+      take_numbers({.values = std::move(values)});
     } else {
       gather_cells();
       kind ? read_as(*kind) : read_as_found(doubt_means_text);
@@ -98,8 +102,8 @@ class ColumnReader {
     for (const Kind kind : {Kind::number, Kind::date}) {
       Reading reading = reading_as(kind, Strays::stop);
       if (reading.read == 0) continue;
-      if (reading.doubt && doubt_means_text) return take_texts(Kind::text);
-      return take_numbers(kind, std::move(reading));
+      if (reading.doubt && doubt_means_text) return take_words(/*may_merge=*/false);
+      return take_numbers(std::move(reading));
     }
     const bool has_values = std::ranges::any_of(cells_, [](auto cell) { return !cell.empty(); });
     read_as(has_values && std::ranges::all_of(cells_, is_boolean) ? Kind::boolean : Kind::text,
@@ -113,13 +117,14 @@ class ColumnReader {
         if (!is_boolean(cells_[cell])) reject(cell, "true or false");
         if (!cells_[cell].empty()) cells_[cell] = spells(cells_[cell], "true") ? "true" : "false";
       }
-      return take_texts(kind);
+      take_texts(kind);
+      return;
     }
     Reading reading = reading_as(kind, Strays::pass);
     for (std::size_t cell = 0; reading.unread > 0 && cell < cells_.size(); ++cell) {
       if (is_stray(reading, cell)) reject(cell, kind == Kind::date ? "a date" : "a number");
     }
-    take_numbers(kind, std::move(reading));
+    take_numbers(std::move(reading));
   }
 
   [[nodiscard]] bool is_stray(const Reading& reading, std::size_t cell) const {
@@ -127,34 +132,54 @@ class ColumnReader {
            !is_missing_word(cells_[cell]);
   }
 
-  // Beside a code such as V08, 250.1 and 250.10 are codes too. Beside words they are one number.
   void take_words(bool may_merge) {
-    const auto may_be_numeral = [](std::string_view cell) {
-      return cell.substr(0, 5).find_first_of("0123456789") != std::string_view::npos;
-    };
-    if (std::ranges::any_of(cells_, looks_like_code) ||
-        std::ranges::none_of(cells_, may_be_numeral))
-      return take_texts(Kind::text);
-    Reading reading = reading_as(Kind::number, Strays::pass);
-    Reading dates = reading_as(Kind::date, Strays::pass);
-    const bool are_dates = dates.read > 0 && !dates.doubt;
-    if (are_dates) reading = std::move(dates);
-    if (reading.read == 0 || reading.doubt) return take_texts(Kind::text);
-
-    if (may_merge) merge_spellings(reading);
-    const std::vector<Code> codes = take_texts_and_codes(Kind::text);
+    const bool has_twins = merge_twins();
+    const Reading reading = numerals_among_words();
+    if (reading.read > 0 && may_merge) merge_numerals(reading);
+    const std::vector<Code> codes = take_texts(Kind::text);
+    if (reading.read == 0 && !has_twins) return;
     column_.decimal_mark = reading.decimal_mark;
     column_.date_order = reading.date_order;
     for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
-      const double value = reading.values[cell];
-      if (std::isnan(value)) continue;
-      column_.aliases.emplace_back(are_dates ? format_date(value) : format_number(value),
-                                   codes[cell]);
+      if (reading.read > 0 && !std::isnan(reading.values[cell])) {
+        const auto format = reading.kind == Kind::date ? format_date : format_number;
+        column_.aliases.emplace_back(format(reading.values[cell]), codes[cell]);
+      } else if (!is_ascii(cells_[cell])) {
+        column_.aliases.emplace_back(plain_form(cells_[cell]), codes[cell]);
+      }
     }
     std::ranges::sort(column_.aliases);
   }
 
-  void merge_spellings(const Reading& reading) {
+  // Gives cells with one `plain_form` one text. False if each is its own plain form already.
+  bool merge_twins() {
+    const auto is_plain = [](std::string_view cell) {
+      return is_ascii(cell) || plain_form(cell) == cell;
+    };
+    if (std::ranges::all_of(cells_, is_plain)) return false;
+    std::vector<std::string> forms(cells_.size());
+    std::ranges::transform(cells_, forms.begin(), plain_form);
+    const Ranks ranks = ranks_of(std::vector<std::string_view>(forms.begin(), forms.end()));
+    const std::vector<Code> chosen = choose_cells(ranks);
+    for (std::size_t cell = 0; cell < cells_.size(); ++cell)
+      cells_[cell] = cells_[chosen[ranks.of_item[cell]]];
+    return true;
+  }
+
+  // Beside a code such as V08, 250.1 and 250.10 are codes too. Beside words they are one number.
+  [[nodiscard]] Reading numerals_among_words() const {
+    const auto may_be_numeral = [](std::string_view cell) { return has_digit(cell.substr(0, 12)); };
+    if (std::ranges::any_of(cells_, looks_like_code) ||
+        std::ranges::none_of(cells_, may_be_numeral))
+      return {};
+    for (const Kind kind : {Kind::date, Kind::number}) {
+      Reading reading = reading_as(kind, Strays::pass);
+      if (reading.read > 0 && !reading.doubt) return reading;
+    }
+    return {};
+  }
+
+  void merge_numerals(const Reading& reading) {
     bool only_numbers = true;
     for (std::size_t cell = 0; cell < cells_.size(); ++cell)
       only_numbers &= !is_stray(reading, cell) || stands_for_numbers(cells_[cell]);
@@ -170,11 +195,11 @@ class ColumnReader {
     }
   }
 
-  void take_numbers(Kind kind, Reading reading) {
+  void take_numbers(Reading reading) {
     if (reading.doubt) refuse(reading.doubt->cell, reading.doubt->question);
     for (const std::string& word : options_.missing) {
       const auto number = parse_written_number(trimmed(word), reading.decimal_mark);
-      if (number && kind == Kind::number)
+      if (number && reading.kind == Kind::number)
         std::ranges::replace(reading.values, number->value, no_number);
     }
     const Ranks ranks = ranks_of(reading.values);
@@ -183,13 +208,12 @@ class ColumnReader {
     column_.numbers.resize(ranks.distinct);
     for (std::size_t cell = 0; cell < entries_.size(); ++cell)
       column_.numbers[ranks.of_item[cell]] = reading.values[cell] + 0.0;
-    finish(kind, ranks, ranks.distinct > 0 && std::isnan(column_.numbers.back()));
+    finish(reading.kind, ranks, ranks.distinct > 0 && std::isnan(column_.numbers.back()));
     if (!cells_.empty()) keep_spellings(choose_cells(ranks));
   }
 
-  void take_texts(Kind kind) { take_texts_and_codes(kind); }
-
-  std::vector<Code> take_texts_and_codes(Kind kind) {
+  // Returns each cell's code.
+  std::vector<Code> take_texts(Kind kind) {
     Ranks ranks = ranks_of(cells_);
     const bool has_missing = std::ranges::any_of(cells_, &std::string_view::empty);
     if (has_missing) {

@@ -10,6 +10,7 @@
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -19,6 +20,24 @@ std::vector<bool> named_columns(const Sheet& sheet, const std::vector<std::strin
   std::vector<bool> named(sheet.columns.size());
   for (const std::string& name : names) named[sheet.column_index(name, option)] = true;
   return named;
+}
+
+// A few words among many numbers are more often slips than labels, and they stop the numbers
+// from being ordered.
+void notice_stray_words(const Sheet& sheet, const Column& column, Job& job) {
+  constexpr std::size_t numbers_per_stray = 5;
+  if (column.aliases.size() < numbers_per_stray || column.find("*")) return;
+  std::vector<bool> stray(column.values, true);
+  if (column.missing) stray[*column.missing] = false;
+  for (const auto& [alias, code] : column.aliases)
+    stray[code] = !parse_number(alias) && !parse_date(alias);
+  const auto strays = static_cast<std::size_t>(std::ranges::count(stray, true));
+  if (strays == 0 || strays * numbers_per_stray > column.values - strays) return;
+  const auto first = std::ranges::find_if(column.codes, [&](Code code) { return stray[code]; });
+  job.notice(fmt::format(
+      "{}: {} makes column {} text; if it is a slip, correct it or name it in --missing",
+      sheet.place(static_cast<Row>(first - column.codes.begin())), in_quotes(column.label(*first)),
+      in_quotes(column.name)));
 }
 
 void read_columns(const Sheet& sheet, const TableOptions& options, Table& table, Job& job) {
@@ -42,6 +61,9 @@ void read_columns(const Sheet& sheet, const TableOptions& options, Table& table,
     table.columns[place] = nominal[kept[place]] ? read_labels(sheet, kept[place], options.cells)
                                                 : read_column(sheet, kept[place], options.cells);
   });
+  for (std::size_t place = 0; place < kept.size(); ++place) {
+    if (!table.nominal[place]) notice_stray_words(sheet, table.columns[place], job);
+  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "roughcut/files/basket_lines.hpp"
 #include "roughcut/files/header_row.hpp"
+#include "roughcut/files/margin_rows.hpp"
 #include "roughcut/io/xlsx/cells.hpp"
 #include "roughcut/io/xlsx/workbook.hpp"
 #include "roughcut/table/limits.hpp"
@@ -139,6 +140,7 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
         std::move(columns[index]).finish(index < header.cells.size() ? header.cells[index] : ""));
   }
   settle_names(sheet);
+  if (!options.header_row) check_margin_rows(sheet, header.line, job);
   return sheet;
 }
 

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "fuzz/checks.hpp"
+#include "roughcut/files/basket_lines.hpp"
+#include "roughcut/files/delimited_writer.hpp"
+#include "roughcut/files/taxonomy_files.hpp"
+#include "roughcut/io/csv_reader.hpp"
+#include "roughcut/table/utf8.hpp"
+
+namespace roughcut::fuzz {
+
+inline const std::vector<std::string> delimited_seeds{
+    "a,b,c\n1,x,\n2,\"y,\"\"z\"\"\",3\n4,w,5\n",
+    "sep=;\r\nReport\r\n\r\nname;size;\r\n\"two\r\nlines\";1,5;\r\n;;\r\nx ; \"1.000,25\";\r\n",
+    "Title,,\nMade:,2024-01-02,\n\n,a,b\n0,é,03/04/2024\n1,?,25/04/2024",
+    "a\tb\r1\t2\r3\t\r",
+    "1;1 to 5;*\n2;\"1, or so\";*\n;none;*;;\n",
+    "milk|bread|milk\n\"\"\ntea||\n",
+    "1 2  3\n4 \n"};
+
+inline std::string as_text(const Sheet& sheet) {
+  return written([&](const ByteSink& sink) { write_delimited(sheet, sheet.dialect, sink, job()); });
+}
+
+inline void check_table(std::string_view text) {
+  const auto layout = unless_refused([&] { return table_layout(text, "t", {}, {}); });
+  if (!layout) return;
+  const auto in_blocks = [&](std::size_t bytes) {
+    return unless_refused([&] { return parse_csv(text, "t", *layout, job(), bytes); });
+  };
+  // No row fits in a block of one byte, so there RecordSplitter does all the work.
+  const auto sheet = in_blocks(1);
+  for (const std::size_t bytes : {16, 1 << 16}) {
+    const auto other = in_blocks(bytes);
+    require(other.has_value() == sheet.has_value(), "Arrow refuses what the splitter does");
+    if (!sheet) continue;
+    require(reference::cells_of(*other) == reference::cells_of(*sheet), "both read the same cells");
+    for (Row row = 0; row < sheet->rows(); ++row)
+      require(other->places.line(row) == sheet->places.line(row), "both count the same lines");
+  }
+  if (!sheet || sheet->columns.empty()) return;
+  read_values(*sheet);
+
+  const std::string saved = as_text(*sheet);
+  const Sheet again =
+      parse_csv(saved, "t", table_layout(saved, "t", sheet->dialect.delimiter, 1), job());
+  require(reference::cells_of(again) == reference::cells_of(*sheet), "a written table reads back");
+}
+
+inline void check_baskets(std::string_view text) {
+  const auto sheet = unless_refused([&] { return parse_basket_lines(text, "b", {}, job()); });
+  if (!sheet) return;
+  read_values(*sheet);
+  const Sheet again = parse_basket_lines(as_text(*sheet), "b", {}, job());
+  require(reference::cells_of(again) == reference::cells_of(*sheet), "written baskets read back");
+}
+
+/// The record splitter, the search for the delimiter and header, tables, baskets and taxonomies.
+inline void delimited(std::string_view bytes) {
+  const std::string_view text = bytes.substr(0, utf8_prefix(bytes));
+  check_table(text);
+  check_baskets(text);
+  unless_refused([&] { return parse_hierarchy(text, "h"); });
+}
+
+}  // namespace roughcut::fuzz

@@ -1,0 +1,176 @@
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "reference/input_error.hpp"
+#include "reference/sheet_cells.hpp"
+#include "roughcut/files/text_file.hpp"
+#include "roughcut/io/csv_reader.hpp"
+#include "roughcut/io/sheet_files.hpp"
+
+namespace roughcut {
+namespace {
+
+using namespace reference;
+using testing::HasSubstr;
+
+Sheet parse(std::string_view bytes, const std::string& name = "t.csv",
+            const FileOptions& options = {}) {
+  Job job;
+  return parse_sheet(bytes, name, options, job);
+}
+
+std::string error(std::string_view bytes, const std::string& name = "t.csv",
+                  const FileOptions& options = {}) {
+  return refusal([&] { parse(bytes, name, options); });
+}
+
+std::string saved(const Sheet& sheet, const std::string& extension) {
+  const auto path = std::filesystem::temp_directory_path() /
+                    ("roughcut-test-" + std::to_string(getpid()) + extension);
+  Job job;
+  OutputFile file(path, {});
+  write_sheet(sheet, file, job);
+  file.commit();
+  std::string bytes(FileBytes(path).view());
+  std::filesystem::remove(path);
+  return bytes;
+}
+
+TEST(Csv, ReadsTheSameHoweverItWasSaved) {
+  const Grid clean{{"a", "b", "c"}, {"1", "x, y", "p"}, {"2", "z", "q"}};
+  for (const auto* text :
+       {"a,b,c\n1,\"x, y\",p\n2,z,q", "a;b;c\r\n1;x, y;p\r\n2;z;q\r\n",
+        "a\tb\tc\r1\tx, y\tp\r2\tz\tq\r", "\ufeffsep=|\na|b|c\n1|x, y|p\n2|z|q\n",
+        " a , b , c \n 1 , \"x, y\" , p\n2,z,q\n", "\n\na;b;c\n\n1;x, y;p\n;;\n  \n2;z;q\n;;\n",
+        "a;b;c;\n1;x, y;p;\n2;z;q;\n", "a;b;c\n1;x, y;p;\n2;z;q\n", "a;b;c;;\n1;x, y;p\n2;z;q\n",
+        ";a;b;c\n;1;x, y;p\n;2;z;q\n", "Report, March\n\na;b;c\n1;x, y;p\n2;z;q\n",
+        "Report;;\nExported;2024-01-02;\n;;\na;b;c\n1;x, y;p\n2;z;q\n",
+        "# made by hand; mostly; yes\na;b;c\n1;x, y;p\n2;z;q\n", "a;b;c\n1;x, y;p\n2;z;q\n"})
+    EXPECT_EQ(cells_of(parse(text)), clean) << text;
+}
+
+TEST(Csv, DoesNotTakeTheHeaderForATitle) {
+  EXPECT_EQ(cells_of(parse("x\n1\n2\n"))[0], Texts{"x"});
+  EXPECT_EQ(cells_of(parse(",a\n0,p\n1,q\n"))[0], (Texts{"column 1", "a"}));
+  EXPECT_EQ(cells_of(parse("a,b\nx;y,1\nz;w,2\n"))[0], (Texts{"a", "b"}));
+  EXPECT_EQ(cells_of(parse("a;b\n1,5;2,5\n3,5;4,5\n"))[0], (Texts{"a", "b"}));
+  EXPECT_THAT(error("a,b\n1,x,p\n2,y,q\n3,z,r\n"), HasSubstr("line 2: the row has 3 cells"));
+  EXPECT_EQ(cells_of(parse("p,q\na,b\nx,y\n", "t", {.header_row = 2}))[0], (Texts{"a", "b"}));
+}
+
+TEST(Csv, NamesTheLineAndTheCause) {
+  EXPECT_THAT(error("a,b\n\"1\n\",2\n\n3\n4,5\n"), HasSubstr("t.csv, line 5: the row has 1 cell,"));
+  EXPECT_THAT(error("name,age,note\nAl,3,\nSmith, J,4,\n"),
+              HasSubstr("line 3: the row has 4 cells"));
+  EXPECT_THAT(error("a,b\n1,2\n\"3,4\n5,6\n"),
+              HasSubstr("line 3: a quote opens here and is never"));
+  EXPECT_THAT(error("a,b\n1,\"x\n2,\"y\n"),
+              HasSubstr("line 2: a quote opens here and ends in the"));
+  EXPECT_THAT(error("a,b, a\n1,2,3\n"), HasSubstr("'a' is repeated, in columns 1 and 3"));
+  EXPECT_THAT(error(" \n"), HasSubstr("t.csv is empty"));
+  EXPECT_THAT(error("a\r\nb\r\ncaf\xe9"),
+              HasSubstr("line 3: the bytes are not UTF-8 text; name the "
+                        "file's encoding with --encoding"));
+  EXPECT_THAT(error("a", "t", {.encoding = "klingon"}), HasSubstr("--encoding does not know"));
+}
+
+TEST(Csv, UnitsAndTotalsAreNoData) {
+  const std::string rows = "x,1\ny,2\nz,3\n";
+  EXPECT_EQ(parse("a,b\n" + rows + "Total,6\n").rows(), 3);
+  EXPECT_EQ(parse("a,b\n" + rows + "Total,5\n").rows(), 4);
+  EXPECT_THAT(error("a,b\n,kg\n" + rows), HasSubstr("line 2: the row looks like units"));
+  EXPECT_EQ(parse("a,b\n,kg\n" + rows + "Total,6\n", "t", {.header_row = 1}).rows(), 5);
+  EXPECT_EQ(parse("a,b\n,*\n" + rows).rows(), 4);
+}
+
+TEST(Csv, RandomTablesReadBackAtAnyBlockSize) {
+  const Texts pieces{"a", "1", ",", "\"", "\n", "é", ";", "b c"};
+  std::mt19937 random(1);
+  Job job({.threads = 3});
+  for (int round = 0; round < 30; ++round) {
+    Grid rows(1 + random() % 100, Texts(3));
+    for (Texts& row : rows) {
+      for (std::string& cell : row) {
+        if (random() % 5 > 0) cell = "<" + pieces[random() % (round % 8 + 1)] + ">";
+      }
+    }
+    const Sheet sheet = make_sheet({"x", "y", "z"}, rows);
+    const std::string text = saved(sheet, ".csv");
+    for (const std::size_t bytes : {1, 40, 300}) {
+      ASSERT_EQ(cells_of(parse_csv(text, "t", table_layout(text, "t", {}, {}), job, bytes)),
+                cells_of(sheet));
+    }
+  }
+}
+
+TEST(Csv, IsWrittenInItsSourcesDialect) {
+  for (const auto* text : {"\ufeffsep=;\r\na;b\r\n1,50;\"x;y\"\r\n", "a|b\r042|NA\r"})
+    EXPECT_EQ(saved(parse(text), ".csv"), text);
+  EXPECT_EQ(saved(parse("a,b\ncaf\xe9,1\n", "t", {.encoding = "latin1"}), ".csv"),
+            "a,b\ncaf\xe9,1\n");
+  EXPECT_EQ(saved(parse("a\tb\n1\t2\n", "t.tsv"), ".csv"), "a,b\n1,2\n");
+  EXPECT_EQ(saved(parse("a,b\n1,2\n"), ".TSV"), "a\tb\n1\t2\n");
+  EXPECT_THAT(refusal([] { check_sheet_name("x.xls"); }), HasSubstr("cannot write .xls"));
+}
+
+TEST(BasketLines, RaggedPaddedOrEmpty) {
+  const Grid expected{{"basket", "item"}, {"1", "1"}, {"1", "2"}, {"2", ""}, {"3", "3"}};
+  for (const auto* text :
+       {"1,2\n\"\"\n3", "1;2;;\n;;;\n\"\";;;\n3;;;\n", "1  2 \n\"\"\n\n3\n", "[\"1\",2]\n[]\n[3]"})
+    EXPECT_EQ(cells_of(parse(text, "b", {.baskets = true})), expected) << text;
+  EXPECT_THAT(error("a,b;c\nd;e,f\n", "b", {.baskets = true}),
+              HasSubstr("--delimiter semicolon or"));
+}
+
+TEST(EveryFormat, ReadsBackWhatItWrote) {
+  const Sheet table = make_sheet({"n", "it's, \"odd\"", "day", "mixed", "truth"},
+                                 {{"-1.5", "a\nb <&> _x0041_ \\ %{", "2024-03-01", "*", "true"},
+                                  {"2", "=1+1\x01", "1899-01-01", "042", "false"},
+                                  {"", "é", "", "", ""}});
+  const Sheet baskets = parse("\"a;b\",c\n\"\"\nc\n", "b", {.baskets = true});
+  for (const std::string extension :
+       {".csv", ".tsv.gz", ".csv.zst", ".parquet", ".xlsx", ".jsonl", ".json", ".arff"}) {
+    EXPECT_EQ(cells_of(parse(saved(table, extension), "-")), cells_of(table)) << extension;
+    EXPECT_EQ(parse(saved(make_sheet({"a", "b"}, {{"", ""}, {"x", "y"}}), extension), "-").rows(),
+              2)
+        << extension;
+    if (extension == ".arff") continue;
+    EXPECT_EQ(parse(saved(baskets, extension), "-", {.baskets = true}).rows(), 4) << extension;
+  }
+}
+
+TEST(EveryFormat, ADamagedFileIsRefused) {
+  const Sheet table = make_sheet({"a", "b"}, {{"1", "x"}, {"2", "y"}});
+  for (const std::string extension : {".csv.gz", ".csv.zst", ".parquet", ".xlsx"}) {
+    const std::string bytes = saved(table, extension);
+    EXPECT_THAT(error(bytes.substr(0, bytes.size() - 5), "t" + extension), HasSubstr("is damaged"))
+        << extension;
+  }
+}
+
+TEST(Arff, DenseAndSparse) {
+  const std::string head =
+      "% c\n@RELATION r\n@attribute 'a b' {no, yes}\n@attribute\tn\treal\n@data\n";
+  EXPECT_EQ(cells_of(parse(head + "yes, 1.5 % note\n{1 2}\n{0 'it\\'s'}\n?,?\n", "-")),
+            (Grid{{"a b", "n"}, {"yes", "1.5"}, {"no", "2"}, {"it's", "0"}, {"", ""}}));
+  EXPECT_THAT(error(head + "yes\n"), HasSubstr("line 6: the row has 1 values"));
+  EXPECT_THAT(error(head + "yes,1,{5}\n"), HasSubstr("line 6: the row has a weight"));
+}
+
+TEST(JsonLines, MixedSparseAndNested) {
+  EXPECT_EQ(
+      cells_of(parse("{\"a\": 12345678901234567891 , \"b\": {\"c\": [1, {\"d\": \"x y\"}]}}\n\n"
+                     "{\"e\": true, \"a\": \"*\"}\n{\"a\": NaN}")),
+      (Grid{{"a", "b.c", "e"},
+            {"12345678901234567891", "[1,{\"d\":\"x y\"}]", ""},
+            {"*", "", "true"},
+            {"", "", ""}}));
+  EXPECT_THAT(error("{\"a\":1}\n{\"a\":1,\"a\":2}"), HasSubstr("line 2: the key 'a' is repeated"));
+  EXPECT_THAT(error("{\"a\":1}\n{\"a\":1"), HasSubstr("line 2: this is not valid JSON"));
+  EXPECT_THAT(error("{\"a\":1} {\"a\":2}"), HasSubstr("line 1: text follows the record"));
+}
+
+}  // namespace
+}  // namespace roughcut
