@@ -23,8 +23,10 @@ char basket_delimiter(const SheetColumn& items, char delimiter) {
 // Where a reader finds the delimiter from this cell, any that it might take must be in quotes.
 // So must a cell that would pass for a note or a `sep=` line.
 void append_telling_cell(std::string& line, std::string_view text, char delimiter) {
-  if (text.find_first_of(",;\t|") != std::string_view::npos || text.starts_with("# ") ||
-      spells(text.substr(0, 4), "sep="))
+  const bool is_spaced_numbers =
+      text.find(' ') != text.npos && text.find_first_not_of("0123456789 ") == text.npos;
+  if (is_spaced_numbers || text.find_first_of(",;\t|") != std::string_view::npos ||
+      text.starts_with("# ") || spells(text.substr(0, 4), "sep="))
     return append_quoted_csv_cell(line, text);
   append_csv_cell(line, text, delimiter);
 }

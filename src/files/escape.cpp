@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/table/utf8.hpp"
 
@@ -59,10 +58,11 @@ std::string for_terminal(std::string_view text) {
 }
 
 bool looks_like_formula(std::string_view text) {
-  if (text.starts_with('\t') || text.starts_with('\r')) return true;
-  text = trimmed(text);
-  return text.size() > 1 && std::string_view("=+-@").find(text[0]) != std::string_view::npos &&
-         !parse_written_number(text, '.') && !parse_written_number(text, ',');
+  constexpr std::size_t longest_number = 64;
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  if (text.size() < 2 || std::string_view("=+-@\t\r").find(text[0]) == text.npos) return false;
+  return text.size() > longest_number ||
+         (!parse_written_number(text, '.') && !parse_written_number(text, ','));
 }
 
 void append_quoted_csv_cell(std::string& line, std::string_view text) {

@@ -158,11 +158,11 @@ RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter)
   const std::string_view sample = text.substr(layout.body.offset, sample_bytes);
   bool quoted = false;
   for (std::size_t at = 0; at < sample.size(); ++at) {
-    if (sample[at] == '\n' || sample[at] == '\r') {
-      seen = {};
-      quoted = false;
-    }
-    if (sample[at] == '"') quoted = !quoted;
+    // A quote in the middle of a cell, as in 5" disk, opens nothing.
+    if (sample[at] == '"')
+      quoted = !quoted &&
+               (at == 0 || std::string_view("\t;|, \r\n\"").find(sample[at - 1]) != text.npos);
+    if (!quoted && (sample[at] == '\n' || sample[at] == '\r')) seen = {};
     const std::size_t index = delimiters.find(sample[at]);
     if (quoted || index == std::string_view::npos) continue;
     if (trimmed(sample.substr(at + 1, 2)) == "*") ++votes[index].first;

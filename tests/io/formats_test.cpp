@@ -5,6 +5,7 @@
 
 #include "reference/input_error.hpp"
 #include "reference/sheet_cells.hpp"
+#include "roughcut/files/delimited_writer.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/io/csv_reader.hpp"
 #include "roughcut/io/sheet_files.hpp"
@@ -97,7 +98,8 @@ TEST(Csv, RandomTablesReadBackAtAnyBlockSize) {
       }
     }
     const Sheet sheet = make_sheet({"x", "y", "z"}, rows);
-    const std::string text = saved(sheet, ".csv");
+    std::string text;
+    write_delimited(sheet, {}, [&](std::string_view bytes) { text += bytes; }, job);
     for (const std::size_t bytes : {1, 40, 300}) {
       ASSERT_EQ(cells_of(parse_csv(text, "t", table_layout(text, "t", {}, {}), job, bytes)),
                 cells_of(sheet));

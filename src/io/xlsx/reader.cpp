@@ -18,8 +18,6 @@ namespace roughcut {
 namespace xlsx {
 namespace {
 
-constexpr std::size_t most_columns = 16384;
-
 // The parts that one part refers to.
 struct Relations {
   std::map<std::string, std::string> by_id;
@@ -120,9 +118,15 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
   Sheet sheet{.source = source};
   std::vector<ColumnBuilder> columns(header.cells.size());
   Row count = 0;
+  std::size_t last_line = header.line;
   rows([&](const SampleRow& row) {
     if (row.line <= header.line) return true;
     job.check();
+    if (const std::size_t gap = row.line - std::exchange(last_line, row.line) - 1;
+        options.keep_empty_rows && gap < most_rows) {
+      sheet.places.mark(count, row.line - gap);
+      count += gap;
+    }
     sheet.places.mark(count, row.line);
     if (columns.size() < row.cells.size()) {
       job.require_memory(row.cells.size() * count * sizeof(Code));

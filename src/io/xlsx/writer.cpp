@@ -15,8 +15,9 @@
 namespace roughcut {
 namespace {
 
-constexpr std::size_t most_rows = 1'048'576;
-constexpr std::size_t most_columns = 16'384;
+using xlsx::most_columns;
+using xlsx::most_rows;
+
 constexpr std::size_t most_characters = 32'767;
 
 constexpr std::string_view declaration =
