@@ -30,12 +30,16 @@ class PairScan {
     std::vector<std::uint64_t> copies;
     for (std::size_t index = first; index < last; ++index) {
       const std::span<const Row> group = conflicts[index];
-      if (index + 1 < last) {
-        for (const Row row : conflicts[index + 1]) __builtin_prefetch(sliced_[row]);
+      if (const std::size_t ahead = index + 4; ahead < last) {
+        for (const Row row : conflicts[ahead]) {
+          __builtin_prefetch(sliced_[row]);
+          __builtin_prefetch(sliced_[row] + stride - 1);
+        }
       }
       copies.resize(std::max(copies.size(), group.size() * stride));
       for (std::size_t at = 0; at < group.size(); ++at) {
-        std::copy_n(sliced_[group[at]], stride, &copies[at * stride]);
+        const std::uint64_t* row = sliced_[group[at]];
+        for (std::size_t word = 0; word < stride; ++word) copies[at * stride + word] = row[word];
       }
       for (std::size_t begin = conflicts.run_end(group, 0), end = 0; begin < group.size();
            begin = end) {
@@ -107,6 +111,7 @@ Discernibility::Discernibility(const DecisionTable& table, const Columns& core, 
       words_(set_words(table.width())),
       core_(set_of(core, table.width())),
       beyond_core_(Undiscerned(table).refined(core)),
+      pairs_beyond_core_(beyond_core_.pairs()),
       most_pairs_(std::max(pairs_of_small_table, pairs_per_row * beyond_core_.rows())),
       minimal_(table.width()),
       settled_(table.width()) {
@@ -122,7 +127,7 @@ void Discernibility::learn_about(const ColumnSet& set) {
   ColumnSet used = core_;
 
   // Columns that, if they were independent, would still leave too many pairs go in together.
-  const double bits_wanted = std::log2(double(beyond_core_.pairs()) / double(most_pairs_));
+  const double bits_wanted = std::log2(double(pairs_beyond_core_) / double(most_pairs_));
   std::size_t next = 0;
   for (double bits = 0; next < order.size() && has_column(set, order[next]) && bits < bits_wanted;
        ++next) {

@@ -46,6 +46,7 @@ class Discernibility {
   std::size_t words_;
   ColumnSet core_;
   Undiscerned beyond_core_;
+  std::uint64_t pairs_beyond_core_;
   std::optional<SlicedRows> sliced_;
   std::vector<double> bits_told_;  ///< For each column, how finely it divides the rows.
   std::uint64_t most_pairs_;

@@ -19,6 +19,7 @@ namespace {
 // Unasked, a walk has at most 2^10 projections, and reads about a second's worth of rows.
 constexpr std::size_t widest_whole = 10;
 constexpr std::size_t widest_narrowed = 6;
+constexpr std::size_t narrowest = 3;
 constexpr double most_row_visits = 8e6;
 constexpr std::size_t fewest_classes_kept = 100;
 constexpr std::size_t shown_in_all = 200;
@@ -40,7 +41,9 @@ Columns walkable_columns(const DecisionTable& table, Job& job) {
   const double bits_per_class = 2 * std::log2(double(table.decision_ends.size()));
   Columns taken;
   for (Undiscerned left(table); !left.empty() && taken.size() < widest_narrowed;) {
-    taken.push_back(most_telling_column(left, taken, bits_per_class, job));
+    const auto [column, bits_saved] = most_telling_column(left, taken, bits_per_class, job);
+    if (bits_saved <= std::log2(double(table.width())) && taken.size() >= narrowest) break;
+    taken.push_back(column);
     if (taken.size() > 1 && !is_quick(table, taken, widest_narrowed)) {
       taken.pop_back();
       break;

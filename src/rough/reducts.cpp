@@ -11,7 +11,8 @@ namespace {
 
 // Unless all are asked for, the search gets about half a second, and more on a long table.
 constexpr std::uint64_t usual_work = 500'000'000;
-constexpr std::uint64_t usual_work_per_row = 6'000;
+constexpr std::size_t usual_rows = 100'000;
+constexpr std::uint64_t work_per_further_row = 16'000;
 constexpr std::size_t kept_if_incomplete = 10;
 
 Dependency dependency(const DecisionTable& table, Columns columns, Count rows) {
@@ -60,7 +61,8 @@ void search_reducts(Reducts& result, const DecisionTable& table, const Columns& 
   ReductBounds bounds;
   if (options.max_length) bounds.max_length = *options.max_length;
   if (!options.all && !options.count) {
-    bounds.max_work = usual_work + usual_work_per_row * table.rows();
+    bounds.max_work =
+        usual_work + work_per_further_row * (std::max(table.rows(), usual_rows) - usual_rows);
   }
   Discernibility matrix(table, core, job);
   std::vector<Columns>& reducts = result.reducts;

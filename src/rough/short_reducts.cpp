@@ -41,7 +41,7 @@ Columns grow_and_prune(const DecisionTable& table, const Columns& start, const E
   const Undiscerned given = Undiscerned(table).refined(start);
   Columns taken = start;
   for (Undiscerned left = given; !enough(left); left = left.refined(taken.back())) {
-    taken.push_back(most_telling_column(left, taken, 0, job));
+    taken.push_back(most_telling_column(left, taken, 0, job).column);
   }
   Columns kept = needed(given, ColumnSpan(taken).subspan(start.size()), enough, job);
   kept.insert(kept.end(), start.begin(), start.end());
@@ -133,7 +133,7 @@ Columns find_core(const DecisionTable& table, Job& job) {
   return core;
 }
 
-std::uint32_t most_telling_column(const Undiscerned& conflicts, const Columns& taken,
+TellingColumn most_telling_column(const Undiscerned& conflicts, const Columns& taken,
                                   double bits_per_class, Job& job) {
   const DecisionTable& table = conflicts.table();
   const ColumnSet is_taken = set_of(taken, table.width());
@@ -149,7 +149,8 @@ std::uint32_t most_telling_column(const Undiscerned& conflicts, const Columns& t
   const double tie = least + 1e-9 * (std::abs(least) + 1000);
   std::uint32_t best = 0;
   while (has_column(is_taken, best) || bits[best] > tie) ++best;
-  return best;
+  const double before = runs.bits_after(std::vector<Code>(table.rows()), 1, bits_per_class);
+  return {best, before - bits[best]};
 }
 
 Columns greedy_reduct(const DecisionTable& table, const Columns& core, Job& job) {

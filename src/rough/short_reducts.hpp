@@ -7,9 +7,14 @@ namespace roughcut {
 /// The columns that are in every reduct: each is all that discerns some pair of rows.
 Columns find_core(const DecisionTable& table, Job& job);
 
+struct TellingColumn {
+  std::uint32_t column = 0;
+  double bits_saved = 0;  ///< After the charge for classes, so it may be negative.
+};
+
 /// Of the columns not in `taken`, the one that leaves the least entropy of the decisions. Each
 /// class that a column makes is charged `bits_per_class`, which can keep identifiers from winning.
-std::uint32_t most_telling_column(const Undiscerned& conflicts, const Columns& taken,
+TellingColumn most_telling_column(const Undiscerned& conflicts, const Columns& taken,
                                   double bits_per_class, Job& job);
 
 /// One short reduct: the core, then the most telling column for as long as there are conflicts,
