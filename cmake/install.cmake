@@ -17,7 +17,9 @@ set(CMAKE_INSTALL_MESSAGE NEVER)
 if(SKBUILD)
   # pip puts scripts in bin/ and data under the prefix, so the program starts with no Python.
   install(TARGETS roughcut_cli DESTINATION "${SKBUILD_SCRIPTS_DIR}")
-  roughcut_bundle(program "${SKBUILD_DATA_DIR}/lib/roughcut" "${SKBUILD_SCRIPTS_DIR}/roughcut")
+  set(folder "${SKBUILD_DATA_DIR}/lib/roughcut")
+  install(TARGETS roughcut_python_files DESTINATION "${folder}")
+  roughcut_bundle(program "${folder}" "${SKBUILD_SCRIPTS_DIR}/roughcut" "${folder}/roughcut-files")
   install(TARGETS roughcut_python roughcut_python311 DESTINATION roughcut)
   roughcut_bundle(module roughcut/libraries
     "roughcut/$<TARGET_FILE_NAME:roughcut_python>"

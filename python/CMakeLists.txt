@@ -3,6 +3,14 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
+add_library(roughcut_packed_sheet STATIC files/packed_sheet.cpp)
+target_link_libraries(roughcut_packed_sheet PUBLIC roughcut::table)
+
+add_executable(roughcut_python_files files/main.cpp)
+target_link_libraries(roughcut_python_files PRIVATE roughcut_packed_sheet roughcut::io)
+set_target_properties(roughcut_python_files PROPERTIES
+  OUTPUT_NAME roughcut-files RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/roughcut")
+
 set(package "${CMAKE_CURRENT_BINARY_DIR}/roughcut")
 file(GLOB sources CONFIGURE_DEPENDS "bindings/*.cpp")
 
@@ -11,7 +19,8 @@ file(GLOB sources CONFIGURE_DEPENDS "bindings/*.cpp")
 function(roughcut_module target)
   nanobind_add_module(${target} NB_SUPPRESS_WARNINGS ${ARGN} ${sources})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
-  target_link_libraries(${target} PRIVATE roughcut::present roughcut::store fmt::fmt)
+  target_link_libraries(${target} PRIVATE
+    roughcut_packed_sheet roughcut::present roughcut::store fmt::fmt)
   target_link_options(${target} PRIVATE
     -static-libstdc++ "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map")
 endfunction()

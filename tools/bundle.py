@@ -62,12 +62,14 @@ def look_in(binary: Path, folder: str) -> None:
     tool("patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN/{folder}", binary)
 
 
-def bundle_program(folder: Path, program: Path) -> None:
-    """The program has a process to itself, so its libraries keep their names."""
+def bundle_program(folder: Path, program: Path, *companions: Path) -> None:
+    """A program has a process to itself, so its libraries keep their names."""
     libraries = needed_libraries(program)
     for name, path in libraries.items():
         copy_library(path, folder / name)
     look_in(program, "../lib/roughcut")
+    for companion in companions:  # These are in the folder, and need no other libraries.
+        look_in(companion, ".")
     copy_licences(set(libraries.values()), folder / "licences")
     linked = tool("patchelf", "--print-needed", program).split()
     listing = "".join(f"{name}\n" for name in linked if name in libraries)
@@ -92,7 +94,7 @@ def bundle_modules(folder: Path, modules: list[Path]) -> None:
 def main(kind: str, folder: Path, binaries: list[Path]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if kind == "program":
-        bundle_program(folder, binaries[0])
+        bundle_program(folder, *binaries)
     else:
         bundle_modules(folder, binaries)
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+/// Each function adds one part of `roughcut._core`, whose types are in roughcut/_core.pyi.
+namespace roughcut::python {
+
+void bind_data(nanobind::module_& module);
+void bind_rules(nanobind::module_& module);
+void bind_rough(nanobind::module_& module);
+void bind_models(nanobind::module_& module);
+void bind_privacy(nanobind::module_& module);
+
+}  // namespace roughcut::python

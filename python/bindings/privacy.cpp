@@ -1,0 +1,83 @@
+#include <nanobind/stl/optional.h>
+
+#include "bindings.hpp"
+#include "call.hpp"
+#include "roughcut/present/privacy_json.hpp"
+#include "roughcut/present/privacy_text.hpp"
+#include "roughcut/privacy/apply.hpp"
+#include "roughcut/privacy/hide.hpp"
+#include "roughcut/store/plan_file.hpp"
+
+namespace roughcut::python {
+namespace {
+
+template <typename Result>
+using Presenter = std::string (*)(const Result&);
+
+template <typename Result>
+auto renderer_of(Presenter<Result> text, Presenter<Result> csv, Presenter<Result> json) {
+  return renderer<Result>([=](const Result& result, Format format) {
+    return (format == Format::text ? text : format == Format::csv ? csv : json)(result);
+  });
+}
+
+template <typename Result>
+Dataset release_of(const Result& result) {
+  return {result.release};
+}
+
+ApplyResult apply(const Plan& plan, const Dataset& data, const Settings& settings, Call& call) {
+  const auto options = filled<ApplyOptions>(settings);
+  return call.run([&](Job& job) { return apply_plan(plan, data.sheet, options, job); });
+}
+
+Dataset generalize_rows(const Plan& plan, const Dataset& data, Call& call) {
+  return {call.run([&](Job& job) { return generalize(plan, data.sheet, job); })};
+}
+
+/// Each released column's name, and whether it is generalized.
+std::vector<std::pair<std::string, bool>> planned_columns(const Plan& plan) {
+  std::vector<std::pair<std::string, bool>> columns;
+  columns.reserve(plan.columns.size());
+  for (const ColumnPlan& column : plan.columns) {
+    columns.emplace_back(column.name, column.role == ColumnPlan::Role::known);
+  }
+  return columns;
+}
+
+}  // namespace
+
+void bind_privacy(nb::module_& module) {
+  publish<ApplyOptions>(module, "apply");
+  nb::class_<Plan>(module, "Plan")
+      .def_static("from_json",
+                  [](const std::string& text, const std::string& source) {
+                    return plan_from_json(text, source);
+                  })
+      .def("to_json", plan_to_json, WithoutGil())
+      .def("apply", apply)
+      .def("generalize", generalize_rows)
+      .def_prop_ro("columns", planned_columns)
+      .def_prop_ro("basket_lines",
+                   [](const Plan& plan) { return plan.baskets && plan.baskets_by.empty(); });
+  nb::class_<AuditResult>(module, "Audit")
+      .def("render", renderer_of(audit_text, audit_csv, audit_json))
+      .def_ro("safe", &AuditResult::safe);
+  nb::class_<HideResult>(module, "Hidden")
+      .def("render", renderer_of(hide_text, hide_csv, hide_json))
+      .def("release", release_of<HideResult>, WithoutGil())
+      .def_ro("plan", &HideResult::plan, nb::rv_policy::copy)
+      .def_ro("before", &HideResult::before)
+      .def_ro("after", &HideResult::after)
+      .def_ro("loss", &HideResult::loss)
+      .def_ro("stopped_early", &HideResult::stopped_early);
+  nb::class_<ApplyResult>(module, "Applied")
+      .def("render", renderer_of(apply_text, apply_csv, apply_json))
+      .def("release", release_of<ApplyResult>, WithoutGil())
+      .def_ro("after", &ApplyResult::after);
+  bind_job<AuditOptions>(module, "audit", [](auto&... all) { return audit(all...); });
+  bind_job<HideOptions>(module, "hide", [](auto&... all) { return hide(all...); });
+  bind_job<HideOptions>(module, "learn_plan", [](auto&... all) { return learn_plan(all...); });
+}
+
+}  // namespace roughcut::python

@@ -1,0 +1,107 @@
+#include "packed_sheet.hpp"
+
+#include <cstring>
+#include <type_traits>
+#include <vector>
+
+#include "roughcut/job/errors.hpp"
+
+namespace roughcut::python {
+namespace {
+
+template <typename Value>
+concept Plain = std::is_trivially_copyable_v<Value>;
+
+struct Packer {
+  std::string bytes;
+
+  void operator()(const Plain auto& value) { put(&value, sizeof value); }
+  template <std::ranges::contiguous_range Values>
+    requires(!Plain<Values>)
+  void operator()(const Values& values) {
+    (*this)(values.size());
+    put(values.data(), values.size() * sizeof values[0]);
+  }
+  void operator()(const Strings& texts) {
+    (*this)(texts.size());
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+      (*this)(texts[index].size());
+      bytes += texts[index];
+    }
+  }
+  void put(const void* from, std::size_t size) {
+    bytes.append(static_cast<const char*>(from), size);
+  }
+};
+
+struct Unpacker {
+  std::string_view bytes;
+
+  void operator()(Plain auto& value) {
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+  }
+  template <std::ranges::contiguous_range Values>
+  void operator()(Values& values) {
+    const std::string_view stored = take(size() * sizeof values[0]);
+    values.resize(stored.size() / sizeof values[0]);
+    stored.copy(reinterpret_cast<char*>(values.data()), stored.size());
+  }
+  void operator()(Strings& texts) {
+    for (std::size_t left = size(); left > 0; --left) texts.push_back(take(size()));
+  }
+  std::size_t size() {
+    std::size_t value = 0;
+    (*this)(value);
+    return value;
+  }
+  std::string_view take(std::size_t size) {
+    if (size > bytes.size()) throw InputError("a table was cut short between two processes");
+    const std::string_view taken = bytes.substr(0, size);
+    bytes.remove_prefix(size);
+    return taken;
+  }
+};
+
+/// Packs or unpacks all but the places of the rows, so that the fields are listed once.
+void transfer(auto& sheet, auto& field) {
+  const auto fields = [&](auto&... each) { (field(each), ...); };
+  auto& dialect = sheet.dialect;
+  fields(sheet.source, sheet.basket_lines, sheet.places.unit);
+  fields(dialect.delimiter, dialect.line_end, dialect.byte_order_mark, dialect.sep_line,
+         dialect.named_tsv, dialect.encoding);
+  for (auto& column : sheet.columns) {
+    fields(column.name, column.stored_as, column.texts, column.numbers, column.codes);
+  }
+}
+
+}  // namespace
+
+std::string packed(const Sheet& sheet) {
+  Packer pack;
+  pack(sheet.columns.size());
+  transfer(sheet, pack);
+  std::size_t previous = 0;
+  for (Row row = 0; row < sheet.rows(); ++row) {
+    const std::size_t line = sheet.places.line(row);
+    if (line != previous + 1) {
+      pack(std::size_t{row});
+      pack(line);
+    }
+    previous = line;
+  }
+  return std::move(pack.bytes);
+}
+
+Sheet unpacked(std::string_view bytes) {
+  Unpacker unpack{bytes};
+  Sheet sheet;
+  sheet.columns.resize(unpack.size());
+  transfer(sheet, unpack);
+  while (!unpack.bytes.empty()) {
+    const auto row = static_cast<Row>(unpack.size());
+    sheet.places.mark(row, unpack.size());
+  }
+  return sheet;
+}
+
+}  // namespace roughcut::python

@@ -1,0 +1,44 @@
+"""Tables in files. A companion program reads and writes them, with the command line's own code."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from roughcut import _core
+from roughcut._call import Call
+from roughcut._options import Settings
+from roughcut._types import FilePath
+
+ERRORS = {2: _core.InputError, 3: _core.LimitError}
+
+
+def _companion() -> Path:
+    """pip puts it under the prefix that holds this package, however deep the package lies."""
+    for prefix in Path(__file__).parents:
+        if (program := prefix / "lib" / "roughcut" / "roughcut-files").is_file():
+            return program
+    raise FileNotFoundError("lib/roughcut/roughcut-files is missing; install roughcut again")
+
+
+def _run(arguments: Iterable[FilePath], sheet: bytes, call: Call) -> bytes:
+    done = subprocess.run([_companion(), *arguments], input=sheet, capture_output=True)
+    told = done.stderr.decode(errors="replace").rstrip("\0").split("\0")
+    if done.returncode in ERRORS:
+        raise ERRORS[done.returncode](told[-1])
+    if done.returncode != 0:
+        raise OSError(f"roughcut-files ended with status {done.returncode}: {told[-1]}")
+    call.file_notices += filter(None, told)
+    return done.stdout
+
+
+def read_file(path: FilePath, options: Settings, call: Call) -> _core.Dataset:
+    settings = chain.from_iterable(options + call.settings("job"))
+    return _core.Dataset.unpack(_run(["read", os.fspath(path), *settings], b"", call))
+
+
+def write_file(data: _core.Dataset, path: FilePath, inputs: Iterable[Path], call: Call) -> None:
+    _run(["write", os.fspath(path), *inputs], data.pack(), call)

@@ -1,0 +1,149 @@
+"""Learning a model, predicting with it, and measuring it."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, Literal
+
+from roughcut import _core
+from roughcut._call import Call
+from roughcut._frames import is_instance
+from roughcut._model import Evaluation, Model
+from roughcut._options import documented
+from roughcut._table import Table, load, load_with_taxonomies
+from roughcut._types import (
+    Data,
+    FilePath,
+    Names,
+    Pairs,
+    Progress,
+    Share,
+    Style,
+    Taxonomies,
+    Taxonomy,
+)
+
+
+def learn_model(data: Data, call: Call) -> Model:
+    table = load_with_taxonomies(data, call)
+    learned = _core.learn(table._data, call.settings("learn"), call.job)
+    return Model(learned, call.notices, table._inputs)
+
+
+@documented("learn")
+def learn(
+    data: Data,
+    target: str,
+    *,
+    style: Style = "compact",
+    class_weight: Pairs | None = None,
+    min_support: Share | None = None,
+    max_length: int | None = None,
+    max_rules: int | None = None,
+    min_confidence: Share | None = None,
+    cuts: Pairs | None = None,
+    weight: str | None = None,
+    ignore: Names | None = None,
+    nominal: Names | None = None,
+    missing: Names | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto",
+    taxonomy: Taxonomy | None = None,
+    taxonomies: Taxonomies | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    max_memory: int | str | None = None,
+    progress: Progress = None,
+) -> Model:
+    """Learn rules that classify rows, even where values are missing or new."""
+    with Call(locals()) as call:
+        return learn_model(data, call)
+
+
+@documented("predict", model="A Model, or the path of a saved one")
+def predict(
+    model: Model | FilePath,
+    data: Data,
+    *,
+    explain: bool = False,
+    min_confidence: Share | None = None,
+    probabilities: bool = False,
+    missing: Names | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto",
+    encoding: str | None = None,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    max_memory: int | str | None = None,
+    progress: Progress = None,
+) -> Any:
+    """Label each row. Columns are matched by name, and an absent one is unknown.
+
+    Returns the columns `prediction`, `confidence` and `rule`, in the rows' order: a Polars or
+    Arrow table if that went in, and otherwise a pandas frame, with the data's index if it has one.
+    """
+    with Call(locals()) as call:
+        engine = Model._opened(model)._value
+        table = load(data, call)
+        answers = engine.predict(table._data, call.settings("predict"), call.job)
+    frame = Table(answers, library=table._library)._like_source()
+    if is_instance(data, "pandas", "DataFrame"):
+        frame.index = data.index  # type: ignore[union-attr]
+    return frame
+
+
+@documented(
+    "evaluate",
+    data="Labelled rows to learn from; or a Model, or the path of a saved one",
+    test="Labelled rows to test on, instead of cross-validating",
+)
+def evaluate(
+    data: Data | Model,
+    target: str | None = None,
+    *,
+    test: Data | None = None,
+    folds: int = 5,
+    seed: int = 0,
+    style: Style = "compact",
+    class_weight: Pairs | None = None,
+    min_support: Share | None = None,
+    max_length: int | None = None,
+    max_rules: int | None = None,
+    min_confidence: Share | None = None,
+    cuts: Pairs | None = None,
+    weight: str | None = None,
+    ignore: Names | None = None,
+    nominal: Names | None = None,
+    missing: Names | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["auto", "dmy", "mdy", "ymd"] = "auto",
+    taxonomy: Taxonomy | None = None,
+    taxonomies: Taxonomies | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    time_limit: float | None = None,
+    max_memory: int | str | None = None,
+    progress: Progress = None,
+) -> Evaluation:
+    """Cross-validate a style of model, or test a model.
+
+    `evaluate(rows, "outcome")` cross-validates, `evaluate(rows, "outcome", test=others)` learns
+    and then tests, and `evaluate(model, test=others)` tests a model that exists.
+    """
+    with Call(locals()) as call:
+        if test is None:
+            if isinstance(data, Model) or not isinstance(target, str | int):
+                raise _core.InputError(
+                    "evaluate takes data and a target to cross-validate, or a model and test="
+                )
+            table = load_with_taxonomies(data, call)
+            result = _core.evaluate(table._data, call.settings("evaluate"), call.job)
+        else:
+            if isinstance(data, Model) or (target is None and isinstance(data, str | os.PathLike)):
+                model = Model._opened(data)
+            else:
+                model = learn_model(data, call)
+            table = load(test, call, "the test table")
+            result = model._value.test(table._data, call.settings("evaluate"), call.job)
+        return Evaluation(result, call.notices, table._inputs)

@@ -1,0 +1,119 @@
+"""The results of `audit`, `hide` and `apply`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from roughcut import _core
+from roughcut._result import Result
+from roughcut._saved import Saved
+from roughcut._table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LEAK_COLUMNS = ("cause", "conditions", "conclusion", "count", "covered", "confidence", "first_rows")
+
+
+class Plan(Saved):
+    """A global generalization rule set, and the policy that it was made for."""
+
+    def __init__(self, value: _core.Plan, inputs: Iterable[Path] = ()) -> None:
+        self._value = value
+        self._inputs = list(inputs)
+
+    @classmethod
+    def from_json(cls, text: str, source: str = "the text") -> Self:
+        return cls(_core.Plan.from_json(text, source))
+
+    def to_json(self) -> str:
+        return self._value.to_json()
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that it releases."""
+        return [name for name, _ in self._value.columns]
+
+    def __repr__(self) -> str:
+        return f"<roughcut.Plan for {', '.join(map(repr, self.columns))}>"
+
+
+class Audit(Result[_core.Audit]):
+    """A verdict. As a condition, it is true if the data is safe."""
+
+    @property
+    def safe(self) -> bool:
+        return self._value.safe
+
+    @property
+    def leaks(self) -> list[dict[str, Any]]:
+        """The most general sets of conditions that break the policy, worst first."""
+        return list(self.summary["leaks"])
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each leak. `first_rows` are counted from 1, as in a file."""
+        import pandas as pd
+
+        return pd.DataFrame(self.leaks, columns=LEAK_COLUMNS)
+
+    def __bool__(self) -> bool:
+        return self.safe
+
+
+Made = TypeVar("Made", _core.Hidden, _core.Applied)
+
+
+class _Released(Result[Made], Table):
+    def __init__(self, value: Made, notices: Iterable[str], source: Table) -> None:
+        Result.__init__(self, value, notices)
+        Table.__init__(self, value.release(), source._inputs, source._library)
+
+    @cached_property
+    def data(self) -> Any:
+        """The released rows, with a fresh index.
+
+        A Polars or Arrow table if that went in; otherwise a pandas frame, or a list of baskets.
+        """
+        return self._like_source()
+
+    @property
+    def after(self) -> Audit:
+        """The audit that the released rows passed."""
+        return Audit(self._value.after)
+
+
+class Release(_Released[_core.Hidden]):
+    """Safe rows. It prints as a summary, which tells what they hide and is not for publishing."""
+
+    @property
+    def loss(self) -> float:
+        return self._value.loss
+
+    @property
+    def before(self) -> Audit:
+        """The audit of the source."""
+        return Audit(self._value.before, inputs=self._inputs)
+
+    @property
+    def complete(self) -> bool:
+        """False if the time limit ended the search: the release is safe, but may lose too much."""
+        return not self._value.stopped_early
+
+    @property
+    def plan(self) -> Plan:
+        """The rule set of a global release, for `apply`."""
+        if (plan := self._value.plan) is None:
+            raise AttributeError("a local release follows no single rule set; pass global_=True")
+        return Plan(plan, self._inputs)
+
+
+class AppliedRelease(_Released[_core.Applied]):
+    """New rows that a plan has made safe."""
+
+    @property
+    def unseen(self) -> dict[str, int]:
+        """For each column, the cells that became `*` because the plan has no rule for them."""
+        return dict(self.summary["unseen"])

@@ -1,0 +1,39 @@
+"""What models and plans have in common: a file that the command line opens too."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, Self
+
+from roughcut import _core
+from roughcut._types import FilePath
+
+
+class Saved:
+    _inputs: list[Path]
+
+    @classmethod
+    def from_json(cls, text: str, source: str = "the text") -> Self:
+        """The reverse of `to_json`. Messages call the text `source`."""
+        raise NotImplementedError
+
+    def to_json(self) -> str:
+        """The text of the saved file."""
+        raise NotImplementedError
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Open a file that `save` or the command line wrote."""
+        return cls.from_json(_core.read_saved(Path(path)), os.fspath(path))
+
+    def save(self, path: FilePath) -> None:
+        """Write the file, whole or not at all."""
+        _core.write_text(Path(path), self.to_json(), self._inputs)
+
+    @classmethod
+    def _opened(cls, given: Self | FilePath) -> Self:
+        return cls.load(given) if isinstance(given, str | os.PathLike) else given
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_json, (self.to_json(),)
