@@ -13,14 +13,16 @@ namespace {
 
 using Bitmap = std::vector<Word>;
 
+// Padded to whole blocks, as the kernels want.
 Bitmap all_of(std::size_t rows) {
   Bitmap bitmap(words_for(rows), ~Word{0});
   if (rows % word_bits != 0) bitmap.back() >>= word_bits - rows % word_bits;
+  bitmap.resize(whole_blocks(bitmap.size()));
   return bitmap;
 }
 
 void keep_only(Bitmap& rows, const Word* bitmap) {
-  for (std::size_t word = 0; word < rows.size(); ++word) rows[word] &= bitmap[word];
+  intersect({.bits = rows.data(), .words = rows.size()}, bitmap, rows.data());
 }
 
 Count count_in(const Bitmap& rows, const Word* bitmap) {
@@ -33,6 +35,7 @@ class Cover {
       : problem_(problem),
         job_(job),
         supported_(problem.items),
+        all_supporters_(all_of(problem.supporters.size())),
         uncovered_(all_of(problem.exceptions.size())) {
     for (const auto items : problem.supporters) {
       for (const Item item : items) supported_[item] = true;
@@ -56,7 +59,7 @@ class Cover {
   }
   [[nodiscard]] const Word* supporters_of(Item item) const { return bitmaps_[item].data(); }
   [[nodiscard]] const Word* exceptions_of(Item item) const {
-    return bitmaps_[item].data() + words_for(problem_.supporters.size());
+    return bitmaps_[item].data() + all_supporters_.size();
   }
 
   void add(std::vector<Item> block, std::vector<Row> rows) {
@@ -92,8 +95,9 @@ class Cover {
   }
 
   void make_bitmaps() {
-    const std::size_t first_exception = words_for(problem_.supporters.size()) * word_bits;
-    const std::size_t words = words_for(first_exception + problem_.exceptions.size());
+    const std::size_t first_exception = all_supporters_.size() * word_bits;
+    const std::size_t words = all_supporters_.size() + uncovered_.size() + block_words;
+    no_rows_.resize(words);
     bitmaps_.resize(problem_.items);
     for (Row row = 0; row < problem_.exceptions.size(); ++row) {
       if (!is_uncovered(row)) continue;
@@ -118,7 +122,7 @@ class Cover {
   void add_block_for(Row seed) {
     job_.check();
     std::vector<Item> block;
-    Bitmap supporters = all_of(problem_.supporters.size());
+    Bitmap supporters = all_supporters_;
     Bitmap exceptions = uncovered_;
     for (auto left = static_cast<Count>(problem_.supporters.size()); left > 0;) {
       Item best = no_item;
@@ -137,7 +141,7 @@ class Cover {
     }
     drop_needless_items(block);
 
-    exceptions = all_of(problem_.exceptions.size());
+    std::ranges::fill(exceptions, ~Word{0});
     for (const Item item : block) keep_only(exceptions, exceptions_of(item));
     std::vector<Row> rows;
     for (std::size_t word = 0; word < exceptions.size(); ++word) {
@@ -151,11 +155,13 @@ class Cover {
 
   void drop_needless_items(std::vector<Item>& block) const {
     for (const Item item : std::vector(block)) {
-      Bitmap supporters = all_of(problem_.supporters.size());
+      std::vector<const Word*> others;
       for (const Item other : block) {
-        if (other != item) keep_only(supporters, supporters_of(other));
+        if (other != item) others.push_back(supporters_of(other));
       }
-      if (count_in(supporters, supporters.data()) == 0) std::erase(block, item);
+      const std::size_t words = all_supporters_.size();
+      Word rows = 0;
+      if (find_rows(others, no_rows_.data(), 0, words, rows) == words) std::erase(block, item);
     }
   }
 
@@ -186,7 +192,9 @@ class Cover {
   const BlockProblem& problem_;
   Job& job_;
   std::vector<bool> supported_;
+  Bitmap all_supporters_;
   Bitmap uncovered_;
+  Bitmap no_rows_;
   std::vector<Bitmap> bitmaps_;  ///< For each item, its supporters and then its exceptions.
   Blocks blocks_;
   std::vector<std::vector<Row>> covers_;

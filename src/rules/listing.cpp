@@ -95,10 +95,19 @@ class Listing {
   void list_largest(bool chosen_from) {
     const auto most = static_cast<std::size_t>(
         std::max(options_.top.value_or(default_top), chosen_from ? default_top : 0));
-    RuleList rules = search_top(data_.rows, result_.query, most, job_, text_order(),
-                                [&](const RuleView& rule) { return accepts(rule); });
-    result_.cut_short = rules.size() == most;
-    if (result_.cut_short && (!options_.top || chosen_from)) {
+    TopBudget budget;
+    RuleList rules = search_top(
+        data_.rows, result_.query, most, job_, text_order(),
+        [&](const RuleView& rule) { return accepts(rule); },
+        options_.top || options_.count ? nullptr : &budget);
+    result_.cut_short = rules.size() == most || budget.reached_count;
+    if (budget.reached_count) {
+      result_.query.min_count = *budget.reached_count;
+      job_.notice(fmt::format(
+          "listing every rule with a count of {} or more; rarer ones would take long to find, and "
+          "--min-support or --top asks for them",
+          *budget.reached_count));
+    } else if (result_.cut_short && (!options_.top || chosen_from)) {
       job_.notice(fmt::format(
           "{} the {} rules with the largest count ({} or more); --min-support {}gives others",
           chosen_from ? "choosing among" : "these are", most, rules[most - 1].count,

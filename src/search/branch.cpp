@@ -10,6 +10,9 @@ constexpr std::size_t deepest_sort = 1;
 // Hunting for witnesses only to prune does not pay in a smaller subtree.
 constexpr std::size_t fewest_candidates_to_check = 4;
 
+constexpr std::size_t work_per_node = 512;
+constexpr std::size_t work_per_listed_row = 256;
+
 // Such rules are the minimal hitting sets of the negatives.
 bool wants_certain_rules(const Query& query) {
   return (query.goal == Goal::minimal || query.goal == Goal::defaults) &&
@@ -48,8 +51,9 @@ void Branch::start(const SearchSpace& space, Code conclusion, ItemScratch& scrat
   negatives_ = index.total_weight() - positives_;
   candidates_.clear();
   first_child_ = 0;
-  work_ = index.items() * index.words();
+  work_ = work_per_node;
   if (positives_ < min_count) return;
+  work_ += index.items() * (1 + index.words_of(conclusion).size());
 
   const bool is_rule = query.goal == Goal::rare
                            ? positives_ < query.rare_below
@@ -87,7 +91,7 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
   negatives_ = added.negatives;
   candidates_.clear();
   first_child_ = 0;
-  work_ = 1;
+  work_ = work_per_node;
   if (positives_ < min_count) return;
 
   const bool dense = child < parent.end_dense_;
@@ -97,12 +101,13 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
     const std::size_t kept =
         count_candidates(std::span(parent.candidates_).first(child), dense_.positives(),
                          dense_.negatives(), min_count, counted_.data());
-    work_ = child * (1 + dense_.positives().words) + (1 + kept) * dense_.negatives().words;
+    work_ += child * (block_words + dense_.positives().words) +
+             (1 + kept) * (work_per_node / 4 + dense_.negatives().words);
     candidates_.assign(counted_.data(), counted_.data() + kept);
   } else {
     sparse_.narrow(space.index, parent.sparse_, child, added.item);
     sparse_.count(space.index, parent.sparse_, child, min_count, scratch, candidates_);
-    work_ = word_bits * (sparse_.positives().size() + sparse_.negatives().size());
+    work_ += work_per_listed_row * (sparse_.positives().size() + sparse_.negatives().size());
   }
   if (candidates_.empty()) return;
 

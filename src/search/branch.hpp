@@ -34,7 +34,7 @@ class Branch {
   /// The children that are worth a visit are numbered from `first_child` to before `end_child`.
   [[nodiscard]] std::size_t first_child() const { return first_child_; }
   [[nodiscard]] std::size_t end_child() const { return candidates_.size(); }
-  /// Roughly the words read in becoming this node.
+  /// What becoming this node took, roughly, in words read.
   [[nodiscard]] std::size_t work() const { return work_; }
   /// As DenseRows::storage.
   [[nodiscard]] std::shared_ptr<const void> storage() const { return dense_.storage(); }

@@ -11,7 +11,8 @@
 namespace roughcut {
 namespace {
 
-// Below this size, every item has a bitmap, however rare it is.
+// Every item has a bitmap, however rare it is, if that takes this little or about as much as the
+// rows themselves.
 constexpr std::size_t small_index_words = std::size_t{1} << 20;
 constexpr std::size_t words_per_task = 1024;
 
@@ -122,7 +123,7 @@ void ItemIndex::fill(Count min_count, Job& job) {
     if (tallies[item].weight >= min_count) weights_[item] = tallies[item].weight;
   }
   const std::size_t kept = items - std::ranges::count(weights_, 0);
-  const bool small = kept * words() <= small_index_words;
+  const bool small = kept * words() <= std::max(small_index_words, rows.items.size());
   std::vector<Item> common;
   list_starts_.assign(items + 1, 0);
   for (Item item = 0; item < items; ++item) {

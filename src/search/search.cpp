@@ -73,7 +73,8 @@ RuleList best_rules(const RuleList& rules, std::size_t most, const RuleOrder& be
 // A depth-first search from a low threshold could be lost among rare sets before it had any rule to
 // raise the threshold with. So the floor starts high, and falls until enough rules lie above it.
 RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, Job& job,
-                    const RuleOrder& before, const std::function<bool(const RuleView&)>& accept) {
+                    const RuleOrder& before, const std::function<bool(const RuleView&)>& accept,
+                    TopBudget* budget) {
   if (most == 0) return {};
   const ItemIndex index = index_for(rows, query, job);
   const Count lowest = std::max<Count>(query.min_count, 1);
@@ -82,24 +83,38 @@ RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, 
     floor = std::max(floor, index.decision_weight(conclusion));
   }
 
+  double last_work = 0;
+  double all_work = 0;
+  double growth = 4;
   while (true) {
-    floor = std::max(lowest, floor - (floor + 2) / 3);
+    // Larger steps save rounds, as long as the work grows slowly.
+    floor = std::max(lowest, growth < 3 ? floor / 2 : floor - (floor + 2) / 3);
     std::atomic<Count> min_count = floor;
     RuleList best;
     std::size_t next_pruning = most;
-    traverse({index, query, min_count}, false, job, [&](const RuleList& batch) {
-      for (std::size_t at = 0; at < batch.size(); ++at) {
-        const RuleView rule = batch[at];
-        if (rule.count >= min_count && (!accept || accept(rule))) best.push_back(rule);
-      }
-      if (best.size() >= next_pruning) {
-        best = best_rules(best, most, before);
-        min_count = best[most - 1].count;
-        next_pruning = most + most / 2 + 1;
-      }
-      return true;
-    });
+    const auto work = static_cast<double>(
+        traverse({index, query, min_count}, false, job, [&](const RuleList& batch) {
+          for (std::size_t at = 0; at < batch.size(); ++at) {
+            const RuleView rule = batch[at];
+            if (rule.count >= min_count && (!accept || accept(rule))) best.push_back(rule);
+          }
+          if (best.size() >= next_pruning) {
+            best = best_rules(best, most, before);
+            min_count = best[most - 1].count;
+            next_pruning = most + most / 2 + 1;
+          }
+          return true;
+        }));
     if (best.size() >= most || floor == lowest) return best_rules(best, most, before);
+
+    // The threshold never rose in this round, so its work did not depend on the threads' timing.
+    if (last_work > 0) growth = std::max(1.0, work / last_work);
+    all_work += work;
+    if (budget != nullptr && all_work + work * growth > static_cast<double>(budget->work)) {
+      budget->reached_count = floor;
+      return best_rules(best, most, before);
+    }
+    last_work = work;
   }
 }
 

@@ -32,11 +32,21 @@ struct RuleTotals {
 /// Adds up what `search` would find, faster than its sink could.
 RuleTotals count_rules(const ItemRows& rows, const Query& query, Job& job);
 
+/// Lets `search_top` settle for fewer rules, if the rest are so rare that they would take long to
+/// find. It counts work and not seconds, so the result is always the same.
+struct TopBudget {
+  /// One core does about this much in two seconds.
+  std::size_t work = 9'000'000'000;
+  /// Set if it did settle: the result is then every rule with at least this count.
+  std::optional<Count> reached_count;
+};
+
 /// The `most` rules with the largest count. Ties go by confidence, then length, then `before`, or
 /// the items if that is empty. Only rules that `accept` passes, if it is given, are considered.
 RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, Job& job,
                     const RuleOrder& before = {},
-                    const std::function<bool(const RuleView&)>& accept = {});
+                    const std::function<bool(const RuleView&)>& accept = {},
+                    TopBudget* budget = nullptr);
 
 /// The first `most` of these rules, in the order that `search_top` gives.
 RuleList best_rules(const RuleList& rules, std::size_t most, const RuleOrder& before = {});

@@ -50,6 +50,8 @@ class Explorer {
     queue_.submit(task_.path, found_, true);
   }
 
+  [[nodiscard]] std::size_t work() const { return work_; }
+
  private:
   struct Level {
     Branch branch;
@@ -67,9 +69,9 @@ class Explorer {
     entered.next_child = entered.branch.first_child();
     entered.end_child = entered.branch.end_child();
     work_ += entered.branch.work();
-    const bool check_due = work_ >= work_between_checks;
+    const bool check_due = work_ >= next_check_;
     if (check_due) {
-      work_ = 0;
+      next_check_ = work_ + work_between_checks;
       job_.check();
     }
     // Even a few rules may raise the threshold, so they are not held back for long.
@@ -109,38 +111,41 @@ class Explorer {
   ItemScratch scratch_;
   RuleList found_;
   std::size_t work_ = 0;
+  std::size_t next_check_ = 0;
 };
 
-void explore_all(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
-  if (space.index.conclusions() == 0) return;
+std::size_t explore_all(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+  if (space.index.conclusions() == 0) return 0;
+  std::atomic<std::size_t> work = 0;
   WorkQueue queue(sink, in_order);
   queue.offer({{0}, space.index.conclusions(), nullptr});
   job.parallel_for(job.threads(), [&](std::size_t, std::size_t) {
     try {
       Explorer explorer(space, queue, job);
       while (auto task = queue.take()) explorer.explore(std::move(*task));
+      work += explorer.work();
     } catch (...) {
       queue.stop();
       throw;
     }
   });
+  return work;
 }
 
 }  // namespace
 
-void traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+std::size_t traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
   const Query& query = space.query;
   const bool certain = query.min_confidence == Fraction{1, 1};
   if (query.goal != Goal::rare && (query.goal != Goal::minimal || certain)) {
-    explore_all(space, in_order, job, sink);
-    return;
+    return explore_all(space, in_order, job, sink);
   }
 
   // Confidence is not monotone, so a branch cannot tell whether a rule is minimal. But in order,
   // every more general rule has already come by.
   GeneralRules known(space.index);
   RuleList minimal;
-  explore_all(space, true, job, [&](const RuleList& batch) {
+  return explore_all(space, true, job, [&](const RuleList& batch) {
     minimal.clear();
     for (std::size_t at = 0; at < batch.size(); ++at) {
       if (known.add_if_minimal(batch[at])) minimal.push_back(batch[at]);

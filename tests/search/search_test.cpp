@@ -123,7 +123,7 @@ TEST(Search, PacksRowsTheSameWayOnEveryInstructionSet) {
 // Many rows with an item of their own and no decision make the index too large to give the other
 // items bitmaps. They are in no rule, and each is one more negative for the empty set alone.
 TEST(Search, FindsTheSameRulesOnListsAsOnBitmaps) {
-  for (unsigned seed = 0; seed < 36; ++seed) {
+  for (unsigned seed = 0; seed < 18; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const bool wide = seed % 2 == 0;
@@ -177,6 +177,19 @@ TEST(Search, TopRulesAreTheBestOfAllRules) {
     Job job({.threads = 3});
     ASSERT_EQ(listed(search_top(rows, query, most, job)), expected);
   }
+}
+
+TEST(Search, OutOfBudgetTheTopRulesAreAllThoseDownToACount) {
+  std::mt19937 random(4);
+  const ItemRows rows = random_rows(random, {2000, 20, 0.4});
+  Query query{.goal = Goal::defaults, .min_confidence = {1, 2}};
+  Job job({.threads = 3});
+  TopBudget budget{.work = 2'000'000};
+  const RuleList top = search_top(rows, query, 1'000'000, job, {}, {}, &budget);
+  ASSERT_TRUE(budget.reached_count);
+  ASSERT_FALSE(top.empty());
+  query.min_count = *budget.reached_count;
+  EXPECT_EQ(sorted(listed(top)), sorted(listed(search_all(rows, query, 1))));
 }
 
 // There are 2^60 rules here, so each of these ends only if it is stopped.

@@ -1,0 +1,24 @@
+.PHONY: test-sanitized test-address test-threads
+
+test-sanitized: test-address test-threads ## The tests again, under the sanitizers
+
+# sanitized_build(FOLDER, FLAGS)
+sanitized_build = $(CONFIGURE) -S . -B $(1) -DROUGHCUT_DEVELOPER=ON -DCMAKE_BUILD_TYPE=None \
+	-DCMAKE_CXX_FLAGS="-Og -g1 -fno-sanitize-recover=all $(2)"
+
+# Where addresses are randomized too widely, the sanitizers cannot map their shadow memory.
+FIXED_ADDRESSES := setarch $(shell uname -m) -R
+
+test-address: .env/installed
+	$(call sanitized_build,build/address,-fsanitize=address -fsanitize=undefined -D_GLIBCXX_ASSERTIONS)
+	cmake --build build/address --target layer_tests roughcut_cli
+	$(FIXED_ADDRESSES) ctest --test-dir build/address --output-on-failure --parallel
+
+# Arrow's own threads are not instrumented, so the layer that links it is left out.
+THREADED_LAYERS := job table search rules rough model privacy
+
+test-threads: .env/installed
+	$(call sanitized_build,build/threads,-fsanitize=thread)
+	cmake --build build/threads --target $(THREADED_LAYERS:%=test_%)
+	$(FIXED_ADDRESSES) ctest --test-dir build/threads --output-on-failure --parallel \
+		$(THREADED_LAYERS:%=-R %)
