@@ -102,14 +102,18 @@ Breaches find_breaches(const Population& population, const Thresholds& threshold
     append(found, widened(population, thresholds, std::move(starts), job));
   }
 
-  const std::size_t longest = std::min(thresholds.max_length, longest_row(population.rows));
   if (!found.empty()) return {std::move(found)};
-  if (!thoroughness.exhaustive) return {.safe = length >= longest && !counts_people};
   if (counts_people) {
-    found = search_people(population, thresholds, suspects, starts_for_each_cause, job);
-    found = widened(population, thresholds, std::move(found), job);
+    const double work =
+        thoroughness.exhaustive ? std::numeric_limits<double>::infinity() : thoroughness.work;
+    Breaches breaches =
+        search_people(population, thresholds, suspects, starts_for_each_cause, work, job);
+    breaches.found = widened(population, thresholds, std::move(breaches.found), job);
+    return breaches;
   }
-  while (!counts_people && found.empty() && length < longest) {
+  const std::size_t longest = std::min(thresholds.max_length, longest_row(population.rows));
+  while (found.empty() && length < longest) {
+    if (!thoroughness.exhaustive) return {};
     length = std::min(longest, length + 1 + length / 2);
     search_to(length);
   }

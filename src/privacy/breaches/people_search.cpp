@@ -10,10 +10,11 @@ namespace {
 class PeopleSearch {
  public:
   PeopleSearch(const Population& population, const Thresholds& thresholds, const Suspects& suspects,
-               std::size_t most, Job& job)
+               std::size_t most, double work, Job& job)
       : population_(population),
         thresholds_(thresholds),
         most_(most),
+        work_(work),
         job_(job),
         tallier_(population.outcomes()),
         suspect_(population.groups.size()) {
@@ -21,11 +22,12 @@ class PeopleSearch {
     for (const Code group : suspects.too_confident) suspect_[group] = true;
   }
 
-  std::vector<Breach> run() && {
+  Breaches run() && {
     std::vector<Row> rows(population_.rows.size());
     std::iota(rows.begin(), rows.end(), 0);
     visit(rows);
-    return std::move(found_);
+    const bool safe = found_.empty() && work_ >= 0;
+    return {std::move(found_), safe};
   }
 
  private:
@@ -56,6 +58,7 @@ class PeopleSearch {
 
   void visit(const std::vector<Row>& rows) {
     job_.check();
+    work_ -= static_cast<double>(rows.size() * (population_.rows[rows[0]].size() + 1));
     const Exposure exposure = tallier_.of(rows);
     for (const Leak::Cause cause : {Leak::Cause::bound, Leak::Cause::k}) {
       if (exposure.breaks(thresholds_, cause)) return found_.push_back({items_, cause, exposure});
@@ -63,7 +66,7 @@ class PeopleSearch {
     if (items_.size() >= thresholds_.max_length) return;
 
     for (const auto& [item, matching] : extensions(rows)) {
-      if (found_.size() >= most_) return;
+      if (found_.size() >= most_ || work_ < 0) return;
       const bool narrows_a_condition = std::ranges::any_of(
           items_, [&](Item chosen) { return at_or_under(population_.rows, item, chosen); });
       // Either way a shorter set matches the same rows.
@@ -77,6 +80,7 @@ class PeopleSearch {
   const Population& population_;
   const Thresholds& thresholds_;
   std::size_t most_;
+  double work_;
   Job& job_;
   Tallier tallier_;
   std::vector<bool> suspect_;
@@ -86,9 +90,9 @@ class PeopleSearch {
 
 }  // namespace
 
-std::vector<Breach> search_people(const Population& population, const Thresholds& thresholds,
-                                  const Suspects& suspects, std::size_t most, Job& job) {
-  return PeopleSearch(population, thresholds, suspects, most, job).run();
+Breaches search_people(const Population& population, const Thresholds& thresholds,
+                       const Suspects& suspects, std::size_t most, double work, Job& job) {
+  return PeopleSearch(population, thresholds, suspects, most, work, job).run();
 }
 
 }  // namespace roughcut

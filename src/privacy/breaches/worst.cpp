@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t most_rare_sets = 100'000;
 constexpr std::size_t most_starts = 48;
+constexpr double quick_work = 1e6;
 
 bool is_worse(const Breach& a, const Breach& b) {
   const auto rank = [](const Breach& breach) {
@@ -137,7 +138,9 @@ WorstBreaches worst_breaches(const Population& population, const Thresholds& thr
   if (!listing.result.listed.empty()) return std::move(listing.result);
   if (!listing.result.more) return {.safe = true};
 
-  Breaches rest = find_breaches(population, thresholds, {0, thoroughness.exhaustive}, job);
+  Breaches rest =
+      find_breaches(population, thresholds,
+                    {std::min(thoroughness.work, quick_work), thoroughness.exhaustive}, job);
   if (rest.safe) return {.safe = true};
   for (const Leak::Cause cause : {Leak::Cause::bound, Leak::Cause::k}) {
     std::vector<Breach> found;

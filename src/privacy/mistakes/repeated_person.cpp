@@ -127,8 +127,8 @@ std::optional<std::string> why_repeated_person(const Table& table, std::size_t i
   for (const Column& other : table.columns) {
     if (&other == &column || !agrees_within(other, pairs)) continue;
     for (const Column* earlier : fixed) {
-      if (agrees_within(other, sample_of(repeats_in(*earlier, {}))) ||
-          agrees_within(*earlier, sample_of(repeats_in(other, {})))) {
+      if (agrees_within(other, sample_of(repeats_in(*earlier, column.codes))) ||
+          agrees_within(*earlier, sample_of(repeats_in(other, column.codes)))) {
         continue;
       }
       if (std::ranges::any_of(table.columns, is_generalized)) return std::nullopt;

@@ -1,0 +1,114 @@
+import json
+from pathlib import Path
+
+import pytest
+
+FROZEN_PLAN = Path(__file__).parent / "plan-version-1.json"
+
+
+def write(path, header, rows):
+    path.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n")
+
+
+def released(path):
+    return {tuple(line.split(",")) for line in path.read_text().splitlines()[1:]}
+
+
+@pytest.fixture
+def plan(cli, tmp_path):
+    """Ages become intervals and drugs their classes, for the target node HIV."""
+    rows = [
+        (20 + n % 40, ["abacavir", "aciclovir", "statin", "statin"][n % 4], "flu")
+        for n in range(160)
+    ]
+    rows += [(25, "abacavir", "042")] * 3 + [(45, "ezetimibe", "flu")]
+    write(tmp_path / "old.csv", "age,drug,dx", rows)
+    (tmp_path / "drug.csv").write_text(
+        "abacavir;antiviral\naciclovir;antiviral\ntenofovir;antiviral\nstatin;lipid\nezetimibe;lipid\n"
+    )
+    (tmp_path / "dx.csv").write_text("042;HIV\nV08;HIV\nflu\n")
+    taxonomies = ("--taxonomy", "drug=drug.csv", "--taxonomy", "dx=dx.csv")
+    policy = ("--target", "dx=HIV", "--max-confidence", "0.2")
+    cli("hide", "old.csv", *taxonomies, *policy, "--global", "--plan", "p.json", "-o", "old-r.csv")
+    return tmp_path / "p.json"
+
+
+def test_a_plan_repeats_its_release_and_holds_no_counts(cli, plan, tmp_path):
+    cli("apply", plan, "old.csv", "-o", "r.csv")
+    assert (tmp_path / "r.csv").read_bytes() == (tmp_path / "old-r.csv").read_bytes()
+
+    def numbers(value, key=None):
+        if isinstance(value, dict):
+            return {found for name, part in value.items() for found in numbers(part, name)}
+        if isinstance(value, list):
+            return {found for part in value for found in numbers(part, key)}
+        return {key} if type(value) in (int, float) else set()
+
+    assert numbers(json.loads(plan.read_text())) <= {"version", "k", "from", "below"}
+
+
+def test_unseen_values_rise_as_far_as_is_true_and_new_columns_stay_out(cli, plan, tmp_path):
+    rows = [("Ann", 21.5, "tenofovir", "flu")] * 4 + [("Bo", 21.5, "tenofovir", "V08")]
+    write(tmp_path / "new.csv", "name,age,drug,dx", rows + [("Cy", 120, "aspirin", "flu")] * 5)
+    result = json.loads(cli("apply", plan, "new.csv", "-o", "r.csv", "--format", "json").stdout)
+    label = min(age for age, _, _ in released(tmp_path / "old-r.csv"))
+    assert label.startswith("20 to ")
+    assert released(tmp_path / "r.csv") == {
+        (label, "antiviral", "flu"),
+        (label, "antiviral", "V08"),
+        ("*", "*", "flu"),
+    }
+    assert result["unseen"] == {"age": 5, "drug": 5}
+    assert result["omitted_columns"] == ["name"]
+
+
+@pytest.mark.parametrize(
+    ("dx", "status", "message"),
+    [
+        ("V08", 1, "implies dx = V08"),
+        ("v08 ", 1, "would not be safe"),
+        ("B20", 2, "occurs nowhere"),
+    ],
+)
+def test_nothing_is_written_unless_it_is_shown_safe(cli, plan, tmp_path, dx, status, message):
+    write(tmp_path / "new.csv", "age,drug,dx", [(21, "statin", dx)] * 5)
+    (tmp_path / "r.csv").write_text("as before")
+    assert message in cli("apply", plan, "new.csv", "-o", "r.csv", status=status).stderr
+    assert (tmp_path / "r.csv").read_text() == "as before"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "newer"),
+        ('"roughcut plan"', '"roughcut model"', "plan"),
+        ('"known"', '"kept"', "damaged"),
+        ('"0.2"', '"2"', "max_confidence"),
+    ],
+)
+def test_a_damaged_plan_is_refused(cli, plan, old, new, message):
+    assert old in plan.read_text()
+    plan.write_text(plan.read_text().replace(old, new))
+    assert message in cli("apply", plan, "old.csv", "-o", "r.csv", status=2).stderr
+
+
+def test_a_plan_of_version_1_still_opens(cli, tmp_path):
+    rows = [(f"P{n}", 34, "02139", "n/k", 9, "no" if n else "yes", 1) for n in range(5)]
+    rows += [(f"Q{n}", 7, "90210", "east", 8, "no", 2) for n in range(5)]
+    write(tmp_path / "t.csv", "mrn,age,zip,ward,cost,hiv,n", rows)
+    cli("apply", FROZEN_PLAN, "t.csv", "-o", "r.csv")
+    assert released(tmp_path / "r.csv") == {
+        ("30 to 39", "021*", "n/k", "9", "no", "4"),
+        ("30 to 39", "021*", "n/k", "9", "yes", "1"),
+        ("7", "*", "wing", "8", "no", "10"),
+    }
+
+
+def test_a_plan_for_baskets_drops_unseen_items(cli, tmp_path):
+    (tmp_path / "old.txt").write_text("insulin,syringe,tea\ntea\ntea\n")
+    (tmp_path / "new.txt").write_text("tea,kite,insulin\ntea\nsyringe\n")
+    policy = ("--baskets", "--target", "insulin", "--max-confidence", "0.5", "--k", "1")
+    cli("hide", "old.txt", *policy, "--plan", "p.json")
+    cli("apply", "p.json", "new.txt", "-o", "r.csv")
+    assert (tmp_path / "r.csv").read_text().split()[-2:] == ["insulin,tea", "tea"]
+    assert json.loads(cli("audit", "r.csv", *policy, "--format", "json").stdout)["rows"] == 3
