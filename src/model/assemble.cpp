@@ -85,6 +85,13 @@ std::vector<Tally> tally(const Training& training, const Model& model, Job& job)
   return total;
 }
 
+Code label_of_vote(const ModelRule& rule) {
+  const auto [least, most] =
+      std::pair(std::ranges::min_element(rule.scores), std::ranges::max_element(rule.scores));
+  const bool against = !rule.conditions.empty() && -*least > *most;
+  return static_cast<Code>((against ? least : most) - rule.scores.begin());
+}
+
 void scale_to_one(std::vector<double>& shares) {
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share /= total;
@@ -143,7 +150,7 @@ Model assemble(const Training& training, Style style, std::vector<ModelRule> rul
     if (style == Style::vote) {
       for (double& weight : rule.scores)
         weight = static_cast<double>(whole_weight(weight)) / weight_scale;
-      rule.label = static_cast<Code>(std::ranges::max_element(rule.scores) - rule.scores.begin());
+      rule.label = label_of_vote(rule);
     }
     rule.count = tallies[rule.label].covered;
     rule.correct = tallies[rule.label].decided;
@@ -151,6 +158,10 @@ Model assemble(const Training& training, Style style, std::vector<ModelRule> rul
     for (const Tally& of_label : tallies) {
       rule.covered += of_label.covered;
       rule.decided += of_label.decided;
+    }
+    if (style == Style::vote && rule.is_against()) {
+      rule.count = rule.covered - rule.count;
+      rule.correct = rule.decided - rule.correct;
     }
     if (style != Style::vote)
       rule.scores = probabilities(rule, tallies, style, training.label_weights);

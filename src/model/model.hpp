@@ -66,7 +66,7 @@ using Checks = std::vector<Check>;
 struct ModelRule {
   Checks conditions;
   std::vector<Checks> blocks;
-  Code label = 0;  ///< In a vote, the label that the rule favours most.
+  Code label = 0;  ///< In a vote, the label whose weight is the largest in size.
   /// For each label. In a vote, the weight that the rule adds; otherwise its probability when this
   /// rule decides.
   std::vector<double> scores;
@@ -78,6 +78,11 @@ struct ModelRule {
   /// The training rows that the rule decides, or votes on, and those of them that have the label.
   Count decided = 0;
   Count correct = 0;
+
+  /// A vote's rule may speak against its label. `count` and `correct` are then the rows without it.
+  [[nodiscard]] bool is_against() const {
+    return !conditions.empty() && !scores.empty() && scores[label] < 0;
+  }
 
   friend bool operator==(const ModelRule&, const ModelRule&) = default;
 };

@@ -78,9 +78,14 @@ std::string label_text(const Model& model, Code label, Wording wording) {
   return relation(model.target.name, "=", model.target.values[label], wording);
 }
 
+std::string conclusion_text(const Model& model, const ModelRule& rule, Wording wording) {
+  return relation(model.target.name, rule.is_against() ? "!=" : "=",
+                  model.target.values[rule.label], wording);
+}
+
 std::string rule_name(const Model& model, const ModelRule& rule, Wording wording) {
   const std::string conditions = checks_text(model, rule.conditions, wording);
-  const std::string label = label_text(model, rule.label, wording);
+  const std::string label = conclusion_text(model, rule, wording);
   if (wording == Wording::compact) {
     return fmt::format("{} => {}", conditions.empty() ? "(default)" : conditions, label);
   }

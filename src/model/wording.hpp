@@ -17,6 +17,9 @@ std::string checks_text(const Model& model, const Checks& checks, Wording wordin
 /// `d = 1`
 std::string label_text(const Model& model, Code label, Wording wording);
 
+/// As `label_text`, but `d != 1` for a rule that votes against its label.
+std::string conclusion_text(const Model& model, const ModelRule& rule, Wording wording);
+
 /// `a=1 => d=1`, or `IF a = 1 THEN d = 1`: the rule without its blocks.
 std::string rule_name(const Model& model, const ModelRule& rule, Wording wording);
 

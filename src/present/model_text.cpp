@@ -72,12 +72,14 @@ std::string as_csv(const Model& model) {
   text += '\n';
   const Count rows = model.training_rows();
   for (const ModelRule& rule : model.rules) {
+    const Count labelled = model.label_counts[rule.label];
+    const Count agreeing = rule.is_against() ? rows - labelled : labelled;
     const double confidence = share(rule.count, rule.covered);
     append_inert_csv_cell(text, checks_text(model, rule.conditions, Wording::compact));
-    append_inert_csv_cell(text += ',', label_text(model, rule.label, Wording::compact));
-    text += fmt::format(
-        ",{},{},{:.6g},{:.6g},{:.6g},", rule.count, rule.covered, share(rule.count, rows),
-        confidence, rule.count == 0 ? 0 : confidence / share(model.label_counts[rule.label], rows));
+    append_inert_csv_cell(text += ',', conclusion_text(model, rule, Wording::compact));
+    text += fmt::format(",{},{},{:.6g},{:.6g},{:.6g},", rule.count, rule.covered,
+                        share(rule.count, rows), confidence,
+                        rule.count == 0 ? 0 : confidence / share(agreeing, rows));
     append_inert_csv_cell(text, blocks_text(model, rule, Wording::compact));
     text += fmt::format(",{},{}", rule.decided, rule.correct);
     for (Code label = 0; is_vote && label < model.labels(); ++label)
