@@ -1,7 +1,56 @@
 #include "command.hpp"
+#include "output.hpp"
+#include "roughcut/present/export/export.hpp"
+#include "roughcut/store/model_file.hpp"
+#include "roughcut/store/plan_file.hpp"
+#include "saved_file.hpp"
 
 namespace roughcut::cli {
+namespace {
 
-void add_export_command(Commands& /*commands*/) {}
+class ExportCommand : public Command {
+ public:
+  [[nodiscard]] About about() const override {
+    return {"export",
+            "Write a model as SQL, PMML or Prolog, or a plan as SQL",
+            {"export model.json --to sql --dialect sqlite --table patients",
+             "export model.json --to pmml -o model.pmml",
+             "export plan.json --to sql --table clinic.visits --query check"}};
+  }
+  std::vector<Argument> arguments() override {
+    return {{"FILE", "A model that learn saved, or a plan that hide saved", &source_}};
+  }
+
+  void declare(Options& options) override {
+    options_.declare(options);
+    options.add({"output", "FILE", "Write to this file instead"}, path_);
+  }
+
+  Status execute(Job& /*job*/) override {
+    const std::string saved = read_saved_file(source_);
+    const std::string text = Saved::format_of(saved, source_) == "plan"
+                                 ? export_plan(plan_from_json(saved, source_), options_)
+                                 : export_model(model_from_json(saved, source_), options_);
+    if (path_.empty()) {
+      print(text);
+      return Status::done;
+    }
+    OutputFile file(path_, std::vector<std::filesystem::path>{source_});
+    file.write(text);
+    file.commit();
+    return Status::done;
+  }
+
+ private:
+  ExportOptions options_;
+  std::string source_;
+  std::string path_;
+};
+
+}  // namespace
+
+void add_export_command(Commands& commands) {
+  commands.push_back(std::make_unique<ExportCommand>());
+}
 
 }  // namespace roughcut::cli

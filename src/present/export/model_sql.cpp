@@ -1,0 +1,167 @@
+#include "roughcut/present/export/model_sql.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace roughcut {
+namespace {
+
+/// The query is a stack of steps, each of which adds columns to the one before, `s`. The table's
+/// own columns ride along packed into one, so that the steps' columns can be left out at the end.
+/// SQLite cannot pack a row: there the cells are read in place, and a vote's sums stay in view.
+class ModelSql {
+ public:
+  ModelSql(const Model& model, const SqlWords& sql, std::string_view table)
+      : model_(model),
+        sql_(sql),
+        packs_(!sql.is(SqlDialect::sqlite)),
+        source_(sql.table(table)),
+        cells_(model.features.size()) {
+    const std::vector<bool> used = model.used_features();
+    std::vector<std::string> names;
+    std::vector<std::string> columns;
+    for (std::size_t index = 0; index < used.size(); ++index) {
+      const Feature& feature = model.features[index];
+      names.push_back(feature.name);
+      if (!used[index]) continue;
+      const std::string column = (packs_ ? "roughcut_source." : "s.") + sql.name(feature.name);
+      const std::string cell = sql.cell(column, feature.kind, model.missing);
+      cells_[index] = packs_ ? fmt::format("cell_{}", index + 1) : cell;
+      columns.push_back(cell + " AS " + cells_[index]);
+    }
+    sql.check_distinct(names);
+    if (!packs_) return;
+    columns.emplace_back(sql.is(SqlDialect::spark) ? "STRUCT(roughcut_source.*) AS source_row"
+                                                   : "roughcut_source AS source_row");
+    add_step("cells", columns, "roughcut_source");
+  }
+
+  std::string query() && {
+    std::vector<std::string> columns =
+        model_.style == Style::vote ? vote_columns() : list_columns();
+    columns.emplace_back(!packs_                           ? "s.*"
+                         : sql_.is(SqlDialect::postgresql) ? "(s.source_row).*"
+                                                           : "source_row.*");
+    return fmt::format(
+        "-- A roughcut model. A cell that is NULL, or that training never saw, meets no "
+        "condition.\n"
+        "WITH {}\nSELECT\n  {}\nFROM {} AS s\n",
+        fmt::join(steps_, ",\n"), fmt::join(columns, ",\n  "), source_);
+  }
+
+ private:
+  void add_step(std::string_view name, const std::vector<std::string>& columns,
+                std::string_view alias = "s") {
+    steps_.push_back(fmt::format("roughcut_{} AS (\n  SELECT\n    {}\n  FROM {} AS {}{}\n)", name,
+                                 fmt::join(columns, ",\n    "), source_, alias, sql_.fence()));
+    source_ = fmt::format("roughcut_{}", name);
+  }
+
+  [[nodiscard]] std::string carried() const { return packs_ ? "s.source_row" : "s.*"; }
+
+  [[nodiscard]] std::string holds(const Checks& checks) const {
+    std::vector<std::string> tests;
+    for (const Check& check : checks) {
+      const Feature& feature = model_.features[check.feature];
+      std::vector<std::string> values;
+      values.reserve(check.values.size());
+      for (const Code value : check.values)
+        values.push_back(sql_.value(feature.kind, feature.values[value]));
+      const std::string& cell = cells_[check.feature];
+      tests.push_back(check.is_range() ? sql_.is_within(cell, feature.kind, check.low, check.high)
+                                       : SqlWords::is_among(cell, values));
+    }
+    return tests.empty() ? sql_.truth(true) : sql_chain(std::move(tests), " AND ");
+  }
+
+  /// NOT would be NULL where a block's cell is, and an unknown cell must block nothing.
+  [[nodiscard]] std::string applies(const ModelRule& rule) const {
+    if (rule.blocks.empty()) return holds(rule.conditions);
+    std::vector<std::string> blocks;
+    blocks.reserve(rule.blocks.size());
+    for (const Checks& block : rule.blocks) blocks.push_back(holds(block));
+    return fmt::format("{} AND ({}) IS NOT {}", holds(rule.conditions),
+                       sql_chain(std::move(blocks), " OR "), sql_.truth(true));
+  }
+
+  [[nodiscard]] std::string label(Code label) const {
+    const std::string& value = model_.target.values[label];
+    if (model_.target.kind == Kind::boolean) return sql_.truth(value == "true");
+    return model_.target.kind == Kind::number ? sql_.value(Kind::number, value) : sql_.text(value);
+  }
+
+  std::vector<std::string> list_columns() {
+    std::string first_rule;
+    std::string labels = "CASE s.rule_number";
+    std::string confidences = labels;
+    for (std::size_t index = 0; index < model_.rules.size(); ++index) {
+      const ModelRule& rule = model_.rules[index];
+      first_rule += fmt::format("\n      WHEN {} THEN {}", applies(rule), index + 1);
+      labels += fmt::format("\n    WHEN {} THEN {}", index + 1, label(rule.label));
+      confidences +=
+          fmt::format("\n    WHEN {} THEN {}", index + 1, sql_.real(rule.scores[rule.label]));
+    }
+    add_step("decided", {"CASE" + first_rule + "\n    END AS rule_number", carried()});
+    std::vector<std::string> columns{labels + "\n  END AS prediction",
+                                     as_double(confidences + "\n  END") + " AS confidence"};
+    if (packs_) columns.emplace_back("s.rule_number");
+    return columns;
+  }
+
+  /// PostgreSQL would otherwise work in exact decimals.
+  [[nodiscard]] std::string as_double(const std::string& expression) const {
+    return sql_.is(SqlDialect::postgresql) ? fmt::format("CAST({} AS FLOAT8)", expression)
+                                           : expression;
+  }
+
+  std::vector<std::string> vote_columns() {
+    std::vector<std::vector<std::string>> terms(model_.labels());
+    for (const ModelRule& rule : model_.rules) {
+      const std::string test = applies(rule);
+      for (Code label = 0; label < model_.labels(); ++label) {
+        const Count weight = whole_weight(rule.scores[label]);
+        if (&rule == &model_.rules.back()) {
+          terms[label].push_back(fmt::to_string(weight));
+        } else if (weight != 0) {
+          terms[label].push_back(fmt::format("CASE WHEN {} THEN {} ELSE 0 END", test, weight));
+        }
+      }
+    }
+    std::vector<std::string> sums;
+    std::vector<std::string> scores;
+    std::vector<std::string> odds;
+    std::string labels = "CASE s.top_score";
+    for (Code index = 0; index < model_.labels(); ++index) {
+      sums.push_back(fmt::format(
+          "{} AS score_{}",
+          sql_chain(std::move(terms[index]), "\n      + ", "CAST(0 AS BIGINT)\n      + "),
+          index + 1));
+      const std::string& score = scores.emplace_back(fmt::format("s.score_{}", index + 1));
+      labels += fmt::format("\n    WHEN {} THEN {}", score, label(index));
+      // PostgreSQL takes an EXP that is too small for a double as an error.
+      const std::string gap =
+          as_double(fmt::format("({} - s.top_score)", score)) + " / " + sql_.real(weight_scale);
+      odds.push_back(fmt::format("EXP({})", sql_.greatest({gap, "-700"})));
+    }
+    sums.push_back(carried());
+    add_step("scores", sums);
+    add_step("top", {sql_.greatest(scores) + " AS top_score", "s.*"});
+    return {labels + "\n  END AS prediction",
+            fmt::format("1 / ({}) AS confidence", sql_chain(std::move(odds), "\n    + "))};
+  }
+
+  const Model& model_;
+  const SqlWords& sql_;
+  bool packs_;
+  std::string source_;
+  std::vector<std::string> cells_;
+  std::vector<std::string> steps_;
+};
+
+}  // namespace
+
+std::string model_sql(const Model& model, const SqlWords& sql, std::string_view table) {
+  return ModelSql(model, sql, table).query();
+}
+
+}  // namespace roughcut

@@ -1,0 +1,173 @@
+#include "roughcut/present/export/plan_sql.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "roughcut/present/export/spelling.hpp"
+#include "roughcut/table/folding.hpp"
+
+namespace roughcut {
+namespace {
+
+using Role = ColumnPlan::Role;
+
+/// Case and spaces do not tell targets or people apart.
+std::string loosely(const std::string& text) {
+  return fmt::format("LOWER(REPLACE({}, ' ', ''))", text);
+}
+
+std::size_t characters_in(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+PlanSql::PlanSql(const Plan& plan, const SqlWords& sql, std::string_view table)
+    : plan_(plan), sql_(sql), table_(sql.table(table)) {
+  std::vector<std::string> names{plan.weight, plan.policy.person};
+  std::erase(names, "");
+  for (const ColumnPlan& column : plan.columns) names.push_back(column.name);
+  sql.check_distinct(names);
+}
+
+std::string PlanSql::source(const std::string& column) const {
+  return "s." + sql_.name(column);
+}
+
+std::string PlanSql::text_cell(const std::string& column) const {
+  std::vector<std::string> missing{"", "?"};
+  missing.insert(missing.end(), plan_.missing.begin(), plan_.missing.end());
+  return sql_.cell(source(column), Kind::text, missing);
+}
+
+std::string PlanSql::is_missing(const ColumnPlan& column) const {
+  const std::string text = text_cell(column.name);
+  if (column.kind == Kind::text || column.kind == Kind::boolean) return text + " IS NULL";
+  std::string test =
+      fmt::format("LOWER(COALESCE({}, 'null')) IN ('na', 'n/a', 'nan', 'null')", text);
+  for (const double number :
+       column.kind == Kind::number ? missing_numbers(plan_.missing) : std::vector<double>()) {
+    test += fmt::format(" OR {} = {}", sql_.cell(source(column.name), Kind::number, {}),
+                        sql_.number(number));
+  }
+  return '(' + test + ')';
+}
+
+std::string PlanSql::generalized(std::size_t index) const {
+  const ColumnPlan& column = plan_.columns[index];
+  const std::string cell = fmt::format("cell_{}", index + 1);
+  std::string cases = "CASE";
+  const auto add = [&](const std::string& test, const std::string& label) {
+    cases += fmt::format("\n      WHEN {} THEN {}", test, label);
+  };
+  add(fmt::format("missing_{}", index + 1), column.missing ? sql_.text(*column.missing) : "NULL");
+
+  std::map<std::string, std::vector<std::string>> by_label;
+  for (const auto& [value, label] : column.values) {
+    const bool stays = value == label && column.kind == Kind::text;
+    by_label[stays ? cell : sql_.text(label)].push_back(sql_.value(column.kind, value));
+  }
+  for (const auto& [label, values] : by_label) add(SqlWords::is_among(cell, values), label);
+  for (const auto& [from, below, label] : column.ranges)
+    add(sql_.is_within(cell, column.kind, from, below), sql_.text(label));
+  for (const auto& [prefix, label] : column.prefixes) {
+    add(fmt::format("SUBSTR(text_{}, 1, {}) = {}", index + 1, characters_in(prefix),
+                    sql_.text(prefix)),
+        sql_.text(label));
+  }
+  return fmt::format("{}\n      ELSE {}\n    END", cases, sql_.text(any_label));
+}
+
+std::string PlanSql::identity(const std::string& column, Kind kind) const {
+  return kind == Kind::text ? loosely(text_cell(column))
+                            : sql_.as_text(sql_.cell(source(column), kind, plan_.missing));
+}
+
+std::string PlanSql::conclusion() const {
+  std::vector<std::string> tests;
+  for (const ColumnPlan& column : plan_.columns) {
+    if (column.role != Role::target) continue;
+    if (column.target_values.empty())
+      return fmt::format("COALESCE({}, '')", identity(column.name, column.kind));
+    std::vector<std::string> texts;
+    std::vector<std::string> values;
+    for (const std::string& value : column.target_values) {
+      if (value.empty()) tests.push_back(is_missing(column));
+      // The database's own folding may be narrower than roughcut's, so both count.
+      texts.push_back(loosely(sql_.text(value)));
+      if (folded(value) != value) texts.push_back(sql_.text(folded(value)));
+      values.push_back(sql_.value(column.kind, value));
+    }
+    tests.push_back(SqlWords::is_among(loosely(text_cell(column.name)), texts));
+    if (column.kind == Kind::text) continue;
+    tests.push_back(
+        SqlWords::is_among(sql_.cell(source(column.name), column.kind, plan_.missing), values));
+  }
+  return fmt::format("CASE WHEN {} THEN 'the target' END",
+                     sql_chain(std::move(tests), "\n      OR "));
+}
+
+std::string PlanSql::steps(bool for_audit) const {
+  std::vector<std::string> cells;
+  std::vector<std::string> outs;
+  const auto read = [&](const std::string& expression, const std::string& name) {
+    cells.push_back(expression + " AS " + name);
+  };
+  const auto pass = [&](const std::string& expression, const std::string& name) {
+    read(expression, name);
+    outs.push_back(name);
+  };
+  for (std::size_t index = 0; index < plan_.columns.size(); ++index) {
+    const ColumnPlan& column = plan_.columns[index];
+    const std::string number = fmt::to_string(index + 1);
+    if (column.role != Role::known) {
+      if (!for_audit)
+        pass(column.kind == Kind::text ? text_cell(column.name) : source(column.name),
+             "out_" + number);
+    } else if (!column.has_rules() && column.missing == any_label) {
+      pass(sql_.as_text(sql_.text(any_label)), "out_" + number);
+    } else {
+      read(is_missing(column), "missing_" + number);
+      read(sql_.cell(source(column.name), column.kind, {}), "cell_" + number);
+      if (!column.prefixes.empty()) read(text_cell(column.name), "text_" + number);
+      outs.push_back(generalized(index) + " AS out_" + number);
+    }
+  }
+  if (for_audit || !plan_.weight.empty()) {
+    pass(plan_.weight.empty() ? "1" : sql_.cell(source(plan_.weight), Kind::number, {}), "weight");
+  }
+  if (for_audit) pass(conclusion(), "conclusion");
+  if (for_audit && !plan_.policy.person.empty())
+    pass(identity(plan_.policy.person, Kind::text), "person");
+  return fmt::format(
+      "roughcut_cells AS (\n  SELECT\n    {0}\n  FROM {1} AS s{2}\n),\n"
+      "roughcut_rows AS (\n  SELECT\n    {3}\n  FROM roughcut_cells{2}\n)",
+      fmt::join(cells, ",\n    "), table_, sql_.fence(), fmt::join(outs, ",\n    "));
+}
+
+std::string PlanSql::release_query() const {
+  std::vector<std::string> columns;
+  std::vector<std::string> outs;
+  std::vector<std::string> order;
+  for (const ColumnPlan& column : plan_.columns) {
+    const std::string& out = outs.emplace_back(fmt::format("r.out_{}", outs.size() + 1));
+    columns.push_back(out + " AS " + sql_.name(column.name));
+    const bool by_bytes = sql_.is(SqlDialect::postgresql) &&
+                          (column.role == Role::known || column.kind == Kind::text);
+    order.push_back(out + (by_bytes ? " COLLATE \"C\"" : "") + " NULLS FIRST");
+  }
+  std::string merging;
+  if (!plan_.weight.empty()) {
+    columns.push_back("CAST(SUM(r.weight) AS BIGINT) AS " + sql_.name(plan_.weight));
+    merging = fmt::format("\nWHERE r.weight > 0\nGROUP BY {}", fmt::join(outs, ", "));
+  }
+  return fmt::format(
+      "-- The release under a roughcut plan. It is safe only if the plan's check returns no rows.\n"
+      "WITH {}\nSELECT\n  {}\nFROM roughcut_rows AS r{}\nORDER BY\n  {}",
+      steps(/*for_audit=*/false), fmt::join(columns, ",\n  "), merging, fmt::join(order, ",\n  "));
+}
+
+}  // namespace roughcut

@@ -1,0 +1,245 @@
+#include "roughcut/present/export/pmml.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/job/version.hpp"
+#include "roughcut/present/export/spelling.hpp"
+#include "roughcut/table/dates.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Elements, each as its lines.
+using Lines = std::vector<std::string>;
+
+std::string attribute(std::string_view name, std::string_view text) {
+  const std::string value =
+      respelled(text, [&](char32_t point, bool is_control) -> std::optional<std::string> {
+        if ((point < ' ' && point != '\t' && point != '\n' && point != '\r') || point == 0xFFFE ||
+            point == 0xFFFF) {
+          throw InputError(fmt::format("PMML is XML, which cannot hold the control character in {}",
+                                       in_quotes(text)));
+        }
+        if (point == '<') return "&lt;";
+        if (point == '>') return "&gt;";
+        if (point == '&') return "&amp;";
+        if (point == '"') return "&quot;";
+        return is_control ? std::optional(fmt::format("&#{};", std::uint32_t{point}))
+                          : std::nullopt;
+      });
+  return fmt::format(" {}=\"{}\"", name, value);
+}
+
+Lines element(std::string_view name, const std::string& attributes,
+              const std::vector<Lines>& children = {}) {
+  if (children.empty()) return {fmt::format("<{}{}/>", name, attributes)};
+  Lines lines{fmt::format("<{}{}>", name, attributes)};
+  for (const Lines& child : children) {
+    for (const std::string& line : child) lines.push_back("  " + line);
+  }
+  lines.push_back(fmt::format("</{}>", name));
+  return lines;
+}
+
+Lines compound(std::string_view connective, const std::vector<Lines>& predicates) {
+  if (predicates.empty()) return element("True", "");
+  if (predicates.size() == 1) return predicates.front();
+  return element("CompoundPredicate", attribute("booleanOperator", connective), predicates);
+}
+
+std::string number_text(const Feature& feature, double number) {
+  if (feature.kind == Kind::number)
+    return std::isinf(number) ? (number < 0 ? "-INF" : "INF") : format_number(number);
+  // Without times, the first day that is not before a bound stands for it.
+  if (!feature.has_times) return format_date(std::ceil(number / seconds_per_day) * seconds_per_day);
+  const std::string date = format_date(number);
+  return date.find('T') == std::string::npos ? date + "T00:00:00" : date;
+}
+
+std::string value_text(const Feature& feature, const std::string& value) {
+  if (feature.kind == Kind::number) return number_text(feature, *parse_number(value));
+  return feature.kind == Kind::date ? number_text(feature, *parse_date(value)) : value;
+}
+
+std::string_view data_type(const Feature& feature) {
+  if (feature.kind == Kind::date) return feature.has_times ? "dateTime" : "date";
+  return feature.kind == Kind::text     ? "string"
+         : feature.kind == Kind::number ? "double"
+                                        : "boolean";
+}
+
+/// PMML has no NOT, and a comparison with a missing value is neither true nor false. So a check
+/// that must fail, in a block, is spelled out: the cell is missing, or compares the other way.
+/// Sets are lists of comparisons, since engines disagree on the escapes inside an Array.
+Lines predicate(const Model& model, const Check& check, bool passes) {
+  const Feature& feature = model.features[check.feature];
+  const auto test = [&](std::string_view relation, const std::string& value) {
+    return element("SimplePredicate", attribute("field", feature.name) +
+                                          attribute("operator", relation) +
+                                          (value.empty() ? "" : attribute("value", value)));
+  };
+  std::vector<Lines> tests;
+  for (const Code value : check.values) {
+    tests.push_back(
+        test(passes ? "equal" : "notEqual", value_text(feature, feature.values[value])));
+  }
+  if (!check.is_range()) {
+    return passes ? compound("or", tests)
+                  : compound("or", {test("isMissing", ""), compound("and", tests)});
+  }
+  if (!passes) tests.push_back(test("isMissing", ""));
+  if (std::isfinite(check.low))
+    tests.push_back(test(passes ? "greaterOrEqual" : "lessThan", number_text(feature, check.low)));
+  if (std::isfinite(check.high))
+    tests.push_back(test(passes ? "lessThan" : "greaterOrEqual", number_text(feature, check.high)));
+  return tests.empty() ? test("isNotMissing", "") : compound(passes ? "and" : "or", tests);
+}
+
+Lines applies(const Model& model, const ModelRule& rule) {
+  std::vector<Lines> all;
+  for (const Check& check : rule.conditions) all.push_back(predicate(model, check, true));
+  for (const Checks& block : rule.blocks) {
+    std::vector<Lines> any;
+    for (const Check& check : block) any.push_back(predicate(model, check, false));
+    all.push_back(compound("or", any));
+  }
+  return compound("and", all);
+}
+
+Lines feature_field(const Model& model, const Feature& feature) {
+  const bool ordered = feature.kind == Kind::number || feature.kind == Kind::date;
+  std::vector<std::string> missing{"", "?"};
+  if (ordered) missing.insert(missing.end(), {"NA", "N/A", "NaN", "null"});
+  for (const std::string& word : model.missing) missing.emplace_back(trimmed(word));
+  std::vector<Lines> values;
+  for (const std::string& value : ordered ? std::vector<std::string>() : feature.values) {
+    values.push_back(element("Value", attribute("value", value)));
+  }
+  for (const std::string& word : missing) {
+    values.push_back(element("Value", attribute("value", word) + attribute("property", "missing")));
+  }
+  return element("DataField",
+                 attribute("name", feature.name) +
+                     attribute("optype", ordered ? "continuous" : "categorical") +
+                     attribute("dataType", data_type(feature)),
+                 values);
+}
+
+/// Labels that are dates go as text.
+Feature target_of(const Model& model) {
+  Feature target = model.target;
+  if (target.kind == Kind::date) target.kind = Kind::text;
+  for (std::string& label : target.values) label = value_text(target, label);
+  return target;
+}
+
+Lines target_field(const Feature& target) {
+  std::vector<Lines> values;
+  values.reserve(target.values.size());
+  for (const std::string& label : target.values)
+    values.push_back(element("Value", attribute("value", label)));
+  return element("DataField",
+                 attribute("name", target.name) + attribute("optype", "categorical") +
+                     attribute("dataType", data_type(target)),
+                 values);
+}
+
+/// An output may not have a field's name, so it takes underscores until it has its own.
+Lines output_field(const Model& model, std::string name, std::string_view feature,
+                   std::string_view type) {
+  while (name == model.target.name || std::ranges::count(model.features, name, &Feature::name) > 0)
+    name += '_';
+  return element("OutputField",
+                 attribute("name", name) +
+                     attribute("optype", feature == "confidence" ? "continuous" : "categorical") +
+                     attribute("dataType", type) + attribute("feature", feature));
+}
+
+std::vector<Lines> list_rules(const Model& model, const Feature& target) {
+  std::vector<Lines> rules{element("RuleSelectionMethod", attribute("criterion", "firstHit"))};
+  for (const ModelRule& rule : model.rules) {
+    rules.push_back(element("SimpleRule",
+                            attribute("id", fmt::to_string(rules.size())) +
+                                attribute("score", target.values[rule.label]) +
+                                fmt::format(R"( recordCount="{}" nbCorrect="{}" confidence="{}")",
+                                            rule.covered, rule.count, rule.scores[rule.label]),
+                            {applies(model, rule)}));
+  }
+  return rules;
+}
+
+/// A PMML rule votes for one label, so a rule is written once for each label that it weighs. The
+/// last rule goes first and for every label, so that all take part and a tie goes to the first. It
+/// also lifts all alike, until no sum can be negative, which engines do not expect.
+std::vector<Lines> vote_rules(const Model& model, const Feature& target) {
+  Count lift = 0;
+  for (const ModelRule& rule : model.rules)
+    lift -= std::min<Count>(whole_weight(std::ranges::min(rule.scores)), 0);
+  std::vector<Lines> rules{element("RuleSelectionMethod", attribute("criterion", "weightedSum"))};
+  for (std::size_t step = 0; step < model.rules.size(); ++step) {
+    const std::size_t index = (step == 0 ? model.rules.size() : step) - 1;
+    const Lines test = applies(model, model.rules[index]);
+    for (Code label = 0; label < model.labels(); ++label) {
+      const Count weight = whole_weight(model.rules[index].scores[label]) + (step == 0 ? lift : 0);
+      if (weight == 0 && step > 0) continue;
+      rules.push_back(element("SimpleRule",
+                              fmt::format(R"( id="{}.{}"{} weight="{}")", index + 1, label + 1,
+                                          attribute("score", target.values[label]), weight),
+                              {test}));
+    }
+  }
+  return rules;
+}
+
+}  // namespace
+
+std::string model_pmml(const Model& model) {
+  const bool is_vote = model.style == Style::vote;
+  const Feature target = target_of(model);
+  std::vector<Lines> fields{target_field(target)};
+  std::vector<Lines> schema{
+      element("MiningField", attribute("name", target.name) + attribute("usageType", "target"))};
+  const std::vector<bool> used = model.used_features();
+  for (std::size_t index = 0; index < used.size(); ++index) {
+    if (!used[index]) continue;
+    const Feature& feature = model.features[index];
+    fields.push_back(feature_field(model, feature));
+    // A date in another form than the field's must be an error, and not pass for an unknown one.
+    schema.push_back(element(
+        "MiningField", attribute("name", feature.name) +
+                           attribute("invalidValueTreatment",
+                                     feature.kind == Kind::date ? "returnInvalid" : "asMissing")));
+  }
+  std::vector<Lines> outputs{
+      output_field(model, "prediction", "predictedValue", data_type(target))};
+  if (!is_vote) outputs.push_back(output_field(model, "confidence", "confidence", "double"));
+
+  const ModelRule& last = model.rules.back();
+  const Lines rule_set =
+      element("RuleSet",
+              fmt::format(R"( recordCount="{}"{} defaultConfidence="{}")", model.training_rows(),
+                          attribute("defaultScore", target.values[last.label]),
+                          is_vote ? 0 : last.scores[last.label]),
+              is_vote ? vote_rules(model, target) : list_rules(model, target));
+  const Lines document = element(
+      "PMML", R"( xmlns="http://www.dmg.org/PMML-4_4" version="4.4")",
+      {element("Header", "",
+               {element("Application",
+                        attribute("name", "roughcut") + attribute("version", version()))}),
+       element("DataDictionary", attribute("numberOfFields", fmt::to_string(fields.size())),
+               fields),
+       element("RuleSetModel", attribute("functionName", "classification"),
+               {element("MiningSchema", "", schema), element("Output", "", outputs), rule_set})});
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+  for (const std::string& line : document) (text += line) += '\n';
+  return text;
+}
+
+}  // namespace roughcut

@@ -1,0 +1,158 @@
+#include "roughcut/present/export/prolog.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "roughcut/present/export/spelling.hpp"
+#include "roughcut/table/dates.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+constexpr std::string_view heading =
+    R"(% A roughcut model: predict(+Row, -Label) or predict(+Row, -Label, -Confidence).
+% A row is a list of Column = Value. A column that is left out is unknown, and meets no condition.
+:- encoding(utf8).
+:- dynamic(blocked/2).
+:- dynamic(missing/1).
+:- discontiguous(default/3).
+:- discontiguous(blocked/2).
+
+predict(Row, Label) :- predict(Row, Label, _).
+)";
+
+constexpr std::string_view list_program = R"(
+% The first default that matches and is not blocked decides.
+predict(Row, Label, Confidence) :- once(default(_, Row, Answer)), Answer = Label-Confidence.
+)";
+
+constexpr std::string_view vote_program = R"(
+% The defaults that match and are not blocked add their weights, in millionths. The first label
+% with the largest sum wins.
+predict(Row, Label, Confidence) :-
+    findall(Vote, (default(_, Row, Votes), member(Vote, Votes)), Cast),
+    findall(Sum-Each, (label(Each), aggregate_all(sum(W), member(Each-W, Cast), Sum)), Sums),
+    aggregate_all(max(Sum), member(Sum-_, Sums), Top),
+    memberchk(Top-Best, Sums),
+    aggregate_all(sum(exp(max((Sum - Top) / 1.0e6, -700))), member(Sum-_, Sums), Total),
+    Label = Best,
+    Confidence is 1.0 / Total.
+)";
+
+constexpr std::string_view tests_program = R"(
+text_of(Row, Column, Text) :-
+    memberchk(Column = Value, Row), format(string(Cell), '~w', [Value]),
+    split_string(Cell, "", " ", [Trimmed]), atom_string(Text, Trimmed), \+ missing(Text).
+number_of(Row, Column, Number) :-
+    text_of(Row, Column, Text), memberchk(Column = Value, Row),
+    ( number(Value) -> Number = Value ; atom_number(Text, Number) ),
+    Number =:= Number,
+    \+ (missing(Other), number(Other), Other =:= Number).
+date_of(Row, Column, Date) :-
+    text_of(Row, Column, Text), parse_time(Text, iso_8601, _),
+    atomic_list_concat(Parts, ' ', Text), atomic_list_concat(Parts, 'T', Stamp),
+    ( atom_concat(Day, 'T00:00:00', Stamp) -> Date = Day ; Date = Stamp ).
+
+text_in(Row, Column, Texts) :- text_of(Row, Column, Text), memberchk(Text, Texts).
+boolean_in(Row, Column, Truths) :-
+    text_of(Row, Column, Text), downcase_atom(Text, Truth), memberchk(Truth, Truths).
+number_in(Row, Column, Numbers) :- number_of(Row, Column, N), member(M, Numbers), N =:= M, !.
+number_from(Row, Column, Low) :- number_of(Row, Column, Number), Number >= Low.
+number_below(Row, Column, High) :- number_of(Row, Column, Number), Number < High.
+date_in(Row, Column, Dates) :- date_of(Row, Column, Date), memberchk(Date, Dates).
+date_from(Row, Column, Low) :- date_of(Row, Column, Date), Date @>= Low.
+date_below(Row, Column, High) :- date_of(Row, Column, Date), Date @< High.
+)";
+
+std::string atom(std::string_view text) {
+  return fmt::format(
+      "'{}'", respelled(text, [](char32_t point, bool is_control) -> std::optional<std::string> {
+        if (point == '\\') return "\\\\";
+        if (point == '\'') return "\\'";
+        return is_control ? std::optional(fmt::format("\\x{:x}\\", std::uint32_t{point}))
+                          : std::nullopt;
+      }));
+}
+
+std::string number(double number) {
+  if (std::isinf(number)) return number < 0 ? "-1.0Inf" : "1.0Inf";
+  const bool is_whole = number == std::floor(number) && std::abs(number) < largest_exact_whole;
+  return is_whole ? fmt::to_string(static_cast<Count>(number)) : float_text(number);
+}
+
+std::string term(Kind kind, const std::string& value) {
+  return kind == Kind::number ? number(*parse_number(value)) : atom(value);
+}
+
+void add_goals(const Model& model, const Checks& checks, std::vector<std::string>& goals) {
+  constexpr std::array kinds{"text", "number", "date", "boolean"};
+  for (const Check& check : checks) {
+    const Feature& feature = model.features[check.feature];
+    const auto add = [&](std::string_view test, const std::string& argument) {
+      goals.push_back(fmt::format("{}_{}(Row, {}, {})",
+                                  kinds[static_cast<std::size_t>(feature.kind)], test,
+                                  atom(feature.name), argument));
+    };
+    const auto bound = [&](double at) {
+      return feature.kind == Kind::date ? atom(format_date(at)) : number(at);
+    };
+    std::vector<std::string> values;
+    values.reserve(check.values.size());
+    for (const Code value : check.values)
+      values.push_back(term(feature.kind, feature.values[value]));
+    if (!check.is_range()) add("in", fmt::format("[{}]", fmt::join(values, ", ")));
+    if (std::isfinite(check.low)) add("from", bound(check.low));
+    if (std::isfinite(check.high)) add("below", bound(check.high));
+    if (check.is_range() && std::isinf(check.low) && std::isinf(check.high)) add("of", "_");
+  }
+}
+
+std::string answer(const Model& model, const ModelRule& rule) {
+  const auto pair = [&](Code label, const std::string& score) {
+    return fmt::format("({})-({})", term(model.target.kind, model.target.values[label]), score);
+  };
+  if (model.style != Style::vote) return pair(rule.label, float_text(rule.scores[rule.label]));
+  std::vector<std::string> votes;
+  for (Code label = 0; label < model.labels(); ++label) {
+    const Count weight = whole_weight(rule.scores[label]);
+    if (weight != 0) votes.push_back(pair(label, fmt::to_string(weight)));
+  }
+  return fmt::format("[{}]", fmt::join(votes, ", "));
+}
+
+std::string clauses(const Model& model, std::size_t index) {
+  const ModelRule& rule = model.rules[index];
+  std::vector<std::string> goals;
+  add_goals(model, rule.conditions, goals);
+  if (!rule.blocks.empty()) goals.push_back(fmt::format("\\+ blocked({}, Row)", index + 1));
+  if (goals.empty()) return fmt::format("\ndefault({}, _, {}).\n", index + 1, answer(model, rule));
+  std::string text = fmt::format("\ndefault({}, Row, {}) :-\n    {}.\n", index + 1,
+                                 answer(model, rule), fmt::join(goals, ",\n    "));
+  for (const Checks& block : rule.blocks) {
+    goals.clear();
+    add_goals(model, block, goals);
+    text += fmt::format("blocked({}, Row) :- {}.\n", index + 1, fmt::join(goals, ", "));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string model_prolog(const Model& model) {
+  std::string text(heading);
+  text += model.style == Style::vote ? vote_program : list_program;
+  for (Code label = 0; model.style == Style::vote && label < model.labels(); ++label) {
+    text += fmt::format("label({}).\n", term(model.target.kind, model.target.values[label]));
+  }
+  for (std::size_t index = 0; index < model.rules.size(); ++index) text += clauses(model, index);
+  text += tests_program;
+  for (const std::string& word : model.missing) text += fmt::format("missing({}).\n", atom(word));
+  for (const double word : missing_numbers(model.missing))
+    text += fmt::format("missing({}).\n", number(word));
+  return text;
+}
+
+}  // namespace roughcut

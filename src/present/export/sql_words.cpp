@@ -1,0 +1,228 @@
+#include "roughcut/present/export/sql_words.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/present/export/spelling.hpp"
+#include "roughcut/table/dates.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+using enum SqlDialect;
+using Escape = std::optional<std::string>;
+
+constexpr std::size_t longest_run = 50;
+
+std::vector<std::string> in_groups(const std::vector<std::string>& terms, std::string_view open,
+                                   std::string_view separator) {
+  std::vector<std::string> groups;
+  for (std::size_t first = 0; first < terms.size(); first += longest_run) {
+    const auto group = std::span(terms).subspan(first, std::min(longest_run, terms.size() - first));
+    groups.push_back(fmt::format("{}{})", open, fmt::join(group, separator)));
+  }
+  return groups;
+}
+
+}  // namespace
+
+std::string sql_chain(std::vector<std::string> terms, std::string_view separator,
+                      std::string_view start) {
+  while (terms.size() > longest_run) {
+    terms = in_groups(terms, fmt::format("({}", start), separator);
+    start = {};
+  }
+  return fmt::format("{}{}", start, fmt::join(terms, separator));
+}
+
+std::string SqlWords::name(std::string_view name) const {
+  // Spark replaces ${...} before it parses, and no dialect has escapes inside a quoted name.
+  if (name.empty() || (is(spark) && name.find("${") != std::string_view::npos)) {
+    throw InputError(
+        fmt::format("this dialect cannot write the name {}; rename it", in_quotes(name)));
+  }
+  const char quote = is(spark) ? '`' : '"';
+  const std::string inner = respelled(name, [&](char32_t point, bool is_control) -> Escape {
+    if (is_control && point != '\n' && point != '\t') {
+      throw InputError(
+          fmt::format("the name {} has a control character; rename it", in_quotes(name)));
+    }
+    return point == static_cast<char32_t>(quote) ? Escape(std::string(2, quote)) : std::nullopt;
+  });
+  return quote + inner + quote;
+}
+
+std::string SqlWords::table(std::string_view dotted_name) const {
+  const std::size_t dot = dotted_name.find('.');
+  if (dot == std::string_view::npos) return name(dotted_name);
+  return name(dotted_name.substr(0, dot)) + '.' + table(dotted_name.substr(dot + 1));
+}
+
+void SqlWords::check_distinct(const std::vector<std::string>& names) const {
+  constexpr std::size_t postgresql_name_bytes = 63;
+  std::map<std::string, std::string_view> seen;
+  for (const std::string& name : names) {
+    std::string key = name.substr(0, is(postgresql) ? postgresql_name_bytes : name.size());
+    if (!is(postgresql)) {
+      for (char& byte : key)
+        byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    }
+    const auto [other, is_new] = seen.emplace(key, name);
+    if (is_new) continue;
+    throw InputError(fmt::format("this dialect cannot tell the columns {} and {} apart; rename one",
+                                 in_quotes(other->second), in_quotes(name)));
+  }
+}
+
+std::string SqlWords::text(std::string_view text) const {
+  bool escaped = false;
+  // A backslash is an escape in Spark, and in PostgreSQL under some settings but always after E.
+  const bool has_escapes = is(spark) || is(postgresql);
+  const std::string inner = respelled(text, [&](char32_t point, bool is_control) -> Escape {
+    if (point == 0)
+      throw InputError(fmt::format("SQL cannot hold the zero byte in {}", in_quotes(text)));
+    if (point == '\'') return is(spark) ? "\\'" : "''";
+    if (!is_control && !(has_escapes && point == '\\') && !(is(spark) && point == '$')) return {};
+    escaped = true;
+    if (point == '\\') return "\\\\";
+    if (has_escapes) return fmt::format("\\u{:04x}", std::uint32_t{point});
+    return fmt::format("' || {}({}) || '", is(sqlite) ? "CHAR" : "CHR", std::uint32_t{point});
+  });
+  if (!escaped || is(spark)) return fmt::format("'{}'", inner);
+  return is(postgresql) ? fmt::format("E'{}'", inner) : fmt::format("('{}')", inner);
+}
+
+std::string SqlWords::number(double number) const {
+  const bool is_small_whole = number == std::floor(number) && std::abs(number) < 1e9;
+  return is_small_whole ? fmt::to_string(static_cast<Count>(number)) : real(number);
+}
+
+std::string SqlWords::truth(bool truth) const {
+  // In SQLite, TRUE would mean a column of that name if there is one.
+  if (is(sqlite)) return truth ? "1" : "0";
+  return truth ? "TRUE" : "FALSE";
+}
+
+std::string SqlWords::real(double number) const {
+  if (std::isinf(number)) {
+    const std::string_view sign = number < 0 ? "-" : "";
+    if (is(sqlite)) return fmt::format("{}9e999", sign);
+    return fmt::format("CAST('{}Infinity' AS {})", sign, is(postgresql) ? "FLOAT8" : "DOUBLE");
+  }
+  // Without an exponent DuckDB and Spark read a decimal, which may round to another double.
+  const std::string text = float_text(number);
+  return (is(duckdb) || is(spark)) && text.find('e') == std::string::npos ? text + "e0" : text;
+}
+
+std::string SqlWords::date(double seconds) const {
+  std::string iso = format_date(seconds);
+  if (iso.find('T') == std::string::npos) iso += "T00:00:00";
+  if (!is(sqlite)) return fmt::format("{} '{}'", is(spark) ? "TIMESTAMP_NTZ" : "TIMESTAMP", iso);
+  constexpr std::size_t with_milliseconds = 23;
+  if (iso.find('.') == std::string::npos) iso += '.';
+  if (iso.find_first_not_of('0', with_milliseconds) != std::string::npos) {
+    throw InputError(
+        fmt::format("SQLite's times end at milliseconds, so it cannot test for {}", iso));
+  }
+  iso.resize(with_milliseconds, '0');
+  return text(iso);
+}
+
+std::string SqlWords::value(Kind kind, const std::string& label) const {
+  if (kind == Kind::text || kind == Kind::boolean) return text(label);
+  const std::optional<double> parsed =
+      kind == Kind::number ? parse_number(label) : parse_date(label);
+  return parsed ? bound(kind, *parsed) : "NULL";
+}
+
+std::string SqlWords::bound(Kind kind, double bound) const {
+  return kind == Kind::date ? date(bound) : number(bound);
+}
+
+std::string SqlWords::is_among(const std::string& cell, const std::vector<std::string>& literals) {
+  if (literals.size() == 1) return cell + " = " + literals.front();
+  return fmt::format("{} IN ({})", cell, fmt::join(literals, ", "));
+}
+
+std::string SqlWords::is_within(const std::string& cell, Kind kind, double low, double high) const {
+  std::vector<std::string> tests;
+  if (std::isfinite(low)) tests.push_back(cell + " >= " + bound(kind, low));
+  if (std::isfinite(high)) tests.push_back(cell + " < " + bound(kind, high));
+  return tests.empty() ? cell + " IS NOT NULL" : sql_chain(tests, " AND ");
+}
+
+std::string SqlWords::as_text(const std::string& expression) const {
+  return fmt::format("CAST({} AS {})", expression, is(spark) ? "STRING" : "TEXT");
+}
+
+std::string SqlWords::number_cell(const std::string& column, const std::string& text) const {
+  // SQLite compares a cast with text as numbers only if all the text is a number.
+  if (is(sqlite))
+    return fmt::format("CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) END", column);
+  // The others rank NaN above every number. Going through text gives a 4-byte float its digits.
+  if (!is(postgresql))
+    return fmt::format("NULLIF(TRY_CAST({} AS DOUBLE), CAST('NaN' AS DOUBLE))", text);
+  return fmt::format(
+      "CASE WHEN {0} ~* '^[-+]?(([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?|inf|infinity)$' "
+      "THEN CAST({0} AS FLOAT8) END",
+      text);
+}
+
+std::string SqlWords::date_cell(const std::string& text) const {
+  if (is(sqlite)) return fmt::format("STRFTIME('%Y-%m-%dT%H:%M:%f', {})", text);
+  if (is(postgresql)) {
+    return fmt::format(
+        "CASE WHEN {0} ~ '^[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]' THEN CAST({0} AS TIMESTAMP) END",
+        text);
+  }
+  return fmt::format("TRY_CAST({} AS {})", text, is(spark) ? "TIMESTAMP_NTZ" : "TIMESTAMP");
+}
+
+std::string SqlWords::cell(const std::string& column, Kind kind,
+                           const std::vector<std::string>& missing) const {
+  std::string cell = fmt::format("TRIM({})", as_text(column));
+  for (const std::string& word : missing)
+    cell = fmt::format("NULLIF({}, {})", cell, text(trimmed(word)));
+  switch (kind) {
+    case Kind::text:
+      return cell;
+    case Kind::date:
+      return date_cell(cell);
+    case Kind::boolean:
+      // SQLite has no booleans, and stores them as 1 and 0.
+      return is(sqlite)
+                 ? fmt::format(
+                       "CASE {} WHEN '1' THEN 'true' WHEN '0' THEN 'false' ELSE LOWER({}) END",
+                       cell, cell)
+                 : fmt::format("LOWER({})", cell);
+    case Kind::number:
+      break;
+  }
+  cell = number_cell(column, cell);
+  for (const double word : missing_numbers(missing))
+    cell = fmt::format("NULLIF({}, {})", cell, number(word));
+  return cell;
+}
+
+std::string SqlWords::greatest(std::vector<std::string> terms) const {
+  while (terms.size() > 1) {
+    // With one argument, SQLite's MAX would be the aggregate.
+    if (terms.size() % longest_run == 1) terms.push_back(terms.back());
+    terms = in_groups(terms, is(sqlite) ? "MAX(" : "GREATEST(", ", ");
+  }
+  return terms.front();
+}
+
+std::string_view SqlWords::fence() const {
+  return is(postgresql) ? " OFFSET 0" : is(sqlite) ? " LIMIT -1 OFFSET 0" : "";
+}
+
+}  // namespace roughcut

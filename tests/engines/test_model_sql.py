@@ -1,0 +1,49 @@
+import json
+
+import awkward
+import pytest
+from databases import TABLE
+
+
+def answers_of(database, cli, table):
+    database.load(table)
+    sql = cli(
+        "export", "model.json", "--to", "sql", "--dialect", database.dialect, "--table", TABLE
+    )
+    return sorted(database.query(sql.stdout), key=lambda row: row["id"])
+
+
+@pytest.mark.parametrize(
+    ("model", "as_text"), [(name, False) for name in awkward.MODELS] + [("list of texts", True)]
+)
+def test_answers_equal_predict(database, cli, tmp_path, model, as_text):
+    awkward.save_model(model, cli, tmp_path)
+    table = awkward.rows(400, seed=2)
+    if as_text:
+        table = awkward.as_text(table)
+    labels, confidences = awkward.predicted(cli, tmp_path, table)
+    assert len(set(labels)) > 1 or model == "only a default"
+
+    got = answers_of(database, cli, table)
+    assert [row["prediction"] for row in got] == labels
+    assert [row["confidence"] for row in got] == pytest.approx(confidences, abs=1e-12)
+    # SQLite gives the last column, `true`, another name in any subquery.
+    assert list(got[0])[-table.num_columns : -1] == table.column_names[:-1]
+
+
+def test_nan_is_missing_and_infinity_is_a_number(database, cli, tmp_path):
+    model = awkward.random_model("compact", "text", 0)
+    default = model["rules"][0] | {"then": "NULL"}
+    model["rules"] = [default | {"if": [{"column": "order", "from": 5}], "then": "it's"}, default]
+    (tmp_path / "model.json").write_text(json.dumps(model))
+    table = (
+        awkward.rows(3, seed=0)
+        .drop_columns("order")
+        .append_column("order", [[float("nan"), float("inf"), 4.0]])
+    )
+    assert awkward.predicted(cli, tmp_path, table)[0] == ["NULL", "it's", "NULL"]
+    assert [row["prediction"] for row in answers_of(database, cli, table)] == [
+        "NULL",
+        "it's",
+        "NULL",
+    ]
