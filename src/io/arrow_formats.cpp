@@ -135,8 +135,11 @@ void write_parquet(const Sheet& sheet, const ByteSink& sink, Job& job) {
   const auto batches = attempt(arrow::ImportRecordBatchReader(&stream));
   const auto table = attempt(batches->ToTable());
   const auto out = std::make_shared<SinkStream>(sink);
-  const auto properties =
-      parquet::WriterProperties::Builder().compression(arrow::Compression::SNAPPY)->build();
+  parquet::WriterProperties::Builder settings;
+  for (const SheetColumn& column : sheet.columns) {
+    if (column.dictionary_size() > sheet.rows() / 2) settings.disable_dictionary(column.name);
+  }
+  const auto properties = settings.compression(arrow::Compression::SNAPPY)->build();
   const auto writer = attempt(parquet::arrow::FileWriter::Open(
       *table->schema(), arrow::default_memory_pool(), out, properties));
   constexpr std::int64_t rows_per_group = 1 << 18;

@@ -239,8 +239,17 @@ class ColumnReader {
   }
 
   void keep_spellings(const std::vector<Code>& chosen) {
-    column_.spellings.reserve(chosen.size(), source_.texts.bytes().size());
-    for (const Code cell : chosen) column_.spellings.push_back(spelling(cell));
+    // The cells lie all over the source's bytes, so waiting for each in turn would be slow.
+    constexpr std::size_t ahead = 16;
+    const Strings& texts = formatted_.empty() ? source_.texts : formatted_;
+    std::vector<std::string_view> raw(chosen.size());
+    for (std::size_t code = 0; code < raw.size(); ++code)
+      raw[code] = texts[formatted_.empty() ? entries_[chosen[code]] : chosen[code]];
+    column_.spellings.reserve(raw.size(), texts.bytes().size());
+    for (std::size_t code = 0; code < raw.size(); ++code) {
+      if (code + ahead < raw.size()) __builtin_prefetch(raw[code + ahead].data());
+      column_.spellings.push_back(trimmed(raw[code]));
+    }
   }
 
   void finish(Kind kind, const Ranks& ranks, bool has_missing) {
