@@ -1,0 +1,150 @@
+"""Every form of one table gives the same rules."""
+
+import datetime
+import decimal
+import gzip
+import re
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+
+EVERY_VALUE = "--all --max-length 1 --min-support 1 --min-confidence 0 --nominal all --format csv"
+HEADER = ["name", "sum", "day", "code", "d"]
+ROWS = [
+    ["Zoë", 1234.5, datetime.date(2024, 3, 25), "042", "yes"],
+    ["NA", 1, datetime.date(1999, 1, 2), "42", "no"],
+    ["a, b", None, None, "042", "no"],
+]
+CLEAN = (
+    'name,sum,day,code,d\nZoë,1234.5,2024-03-25,042,yes\nNA,1,1999-01-02,42,no\n"a, b",,,042,no\n'
+)
+
+
+@pytest.fixture
+def rules(cli):
+    def run(path, *options, **more):
+        return cli("rules", path, "--target", "d", *EVERY_VALUE.split(), *options, **more).stdout
+
+    return run
+
+
+@pytest.fixture
+def clean(rules):
+    listed = rules("-", input=CLEAN)
+    for condition in ["name=NA", "sum=1234.5", "sum=?", "day=2024-03-25", "code=042", "code=42"]:
+        assert f"\n{condition},d=" in listed
+    return listed
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+def edit_worksheet(path, edit):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, edit(xml) if "sheet1" in name else xml)
+
+
+def test_a_european_export(rules, clean, tmp_path):
+    text = (
+        "Bericht;;;;\r\n;;;;\r\nname ;sum;day;code;d\r\nZoë;1.234,50;25.03.2024;042;yes\r\n"
+        "NA;1,0;2.1.1999;42;no\r\n;;;;\r\na, b;N/A;?;042;no \r\n"
+    )
+    (tmp_path / "t.csv").write_bytes(gzip.compress(text.encode("cp1252")))
+    assert rules("t.csv", "--encoding", "windows-1252") == clean
+    (tmp_path / "t.txt").write_bytes(text.replace(";", "\t").encode("utf-16"))
+    assert rules("t.txt", "--encoding", "utf-16") == clean
+
+
+@pytest.mark.parametrize("mac", [False, True])
+def test_a_chosen_sheet_in_either_date_system(rules, clean, tmp_path, mac):
+    book = workbook([["Report"], [], HEADER, *ROWS])
+    if mac:
+        book.epoch = CALENDAR_MAC_1904
+    book.active["D4"] = 42
+    book.active["D4"].number_format = "000"
+    other = book.create_sheet("Other", 0)
+    other.append(["x", "d"])
+    other.append([1, 2])
+    book.save(tmp_path / "t.xlsx")
+    assert rules("t.xlsx", "--sheet", "sheet") == rules("t.xlsx", "--sheet", "2") == clean
+    assert "x=1,d=2" in rules("t.xlsx")
+
+
+def test_formula_results_and_inline_strings(cli, rules, clean, tmp_path):
+    book = workbook([HEADER, *ROWS])
+    book.active["B3"] = "=3-2"
+    book.save(tmp_path / "t.xlsx")
+    message = cli("rules", "t.xlsx", "--target", "d", status=2).stderr
+    assert "t.xlsx, row 3: a formula has no saved result" in message
+
+    def calculate(xml):
+        inline = '<c r="A2" t="inlineStr"><is><r><t>Zo</t></r><r><t>ë</t></r></is></c>'
+        xml = re.sub('<c r="A2".*?</c>', inline, xml)
+        return re.sub('<c r="B3".*?</c>', '<c r="B3"><f>3-2</f><v>1</v></c>', xml)
+
+    edit_worksheet(tmp_path / "t.xlsx", calculate)
+    assert rules("t.xlsx") == clean
+
+
+def test_a_workbook_longer_than_one_piece(rules, tmp_path):
+    rows = [["x", "d"]] + [[f"value {row}", row % 3] for row in range(4000)]
+    workbook(rows).save(tmp_path / "t.xlsx")
+    assert rules("t.xlsx") == rules("-", input="".join(f"{x},{d}\n" for x, d in rows))
+
+
+def test_parquet(rules, clean, tmp_path):
+    table = pa.table(list(zip(*ROWS, strict=True)), names=HEADER)
+    pq.write_table(table, tmp_path / "t.parquet", row_group_size=2)
+    assert rules("t.parquet") == clean
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "labels"),
+    [
+        ([0.1, 1e-7], pa.float32(), ["0.1", "1e-07"]),
+        ([2**53, 2**53 + 1], pa.int64(), ["9007199254740992", "9007199254740993"]),
+        ([2**64 - 1, None], pa.uint64(), ["18446744073709551615", "?"]),
+        ([decimal.Decimal("-0.050"), 12], pa.decimal128(9, 3), ["-0.05", "12"]),
+        ([decimal.Decimal("-1.5"), 0], pa.decimal256(50, 2), ["-1.5", "0"]),
+        ([-1, 86_400_000], pa.timestamp("ms", "UTC"), ["1969-12-31T23:59:59.999", "1970-01-02"]),
+        ([3_600_000, None], pa.time32("ms"), ["01:00:00", "?"]),
+        ([True, None], pa.bool_(), ["true", "?"]),
+        (["x", None], pa.dictionary(pa.int8(), pa.string()), ["x", "?"]),
+        (["more than twelve bytes", "x"], pa.string_view(), ["more than twelve bytes", "x"]),
+        ([b"\xff\x00", b"ab"], pa.binary(2), ["0xff00", "0x6162"]),
+        ([None, None], pa.null(), ["?", "?"]),
+    ],
+)
+def test_parquet_types(rules, tmp_path, values, kind, labels):
+    pq.write_table(pa.table({"x": pa.array(values, kind), "d": ["a", "b"]}), tmp_path / "t.parquet")
+    listed = rules("t.parquet")
+    assert f"\nx={labels[0]},d=a," in listed
+    assert f"\nx={labels[1]},d=b," in listed
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("a,d\n1,x\n2\n3,y\n", [], "t.csv, line 3: the row has 1 cell"),
+        ("a,d\n\n03/04/2024,x\n", [], "t.csv, line 3: '03/04/2024' in column 'a' could be"),
+        ("a,d,n\n1,x,0.5\n", ["--weight", "n"], "t.csv, line 2: the weight '0.5' is fractional"),
+        ("age,d\n1,x\n", ["--ignore", "aeg"], "did you mean 'age'?"),
+        ("a,d\n", [], "t.csv is empty"),
+    ],
+)
+def test_bad_input_names_its_cause_and_writes_nothing(cli, tmp_path, text, options, message):
+    (tmp_path / "t.csv").write_text(text)
+    result = cli("rules", "t.csv", "--target", "d", "-o", "out.csv", *options, status=2)
+    assert message in result.stderr
+    assert not (tmp_path / "out.csv").exists()
