@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <optional>
 
 #include "command.hpp"
@@ -26,6 +27,12 @@ std::string presented(const Result& result, Format format, Presenter<Result> tex
 void declare_release(Options& options, std::string& path, Format& format) {
   options.add({"output", "FILE", "The release, in the format that its name asks for"}, path);
   declare_format(options, format);
+}
+
+// A summary must not run on from a file that went to standard output.
+void print_summary(const std::string& summary, bool output_is_taken) {
+  if (!output_is_taken) return print(summary);
+  std::fputs(summary.c_str(), stderr);
 }
 
 class AuditCommand : public Command {
@@ -88,7 +95,9 @@ class HideCommand : public Command {
     if (plan_file_) plan_file_->write(plan_to_json(result.plan.value()));
     if (release_file_) release_file_->commit();
     if (plan_file_) plan_file_->commit();
-    print(presented(result, format_, hide_text, hide_csv, hide_json));
+    print_summary(presented(result, format_, hide_text, hide_csv, hide_json),
+                  (release_file_ && release_file_->is_standard_output()) ||
+                      (plan_file_ && plan_file_->is_standard_output()));
     if (!result.stopped_early) return Status::done;
     tell(result.global ? "stopped at the time limit, so the search is incomplete: the release is "
                          "safe, but another may lose less; raise --time-limit, or --ignore columns"
@@ -160,7 +169,8 @@ class ApplyCommand : public Command {
         apply_plan(plan, read_sheet(input_.path, input_.file, job), options_, job);
     write_sheet(result.release, file, job);
     file.commit();
-    print(presented(result, format_, apply_text, apply_csv, apply_json));
+    print_summary(presented(result, format_, apply_text, apply_csv, apply_json),
+                  file.is_standard_output());
     return Status::done;
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "roughcut/files/encoding.hpp"
@@ -31,9 +32,29 @@ void append_telling_cell(std::string& line, std::string_view text, char delimite
   append_csv_cell(line, text, delimiter);
 }
 
+// Changing the cell would make a release untrue, so the user is pointed to a format that is safe.
+void notice_formulas(const Sheet& sheet, Job& job) {
+  const auto could_run = [](std::string_view text) {
+    return std::ranges::any_of(
+               text, [](char byte) { return byte == '=' || byte == '(' || byte == '|'; }) &&
+           looks_like_formula(text);
+  };
+  for (const SheetColumn& column : sheet.columns) {
+    bool found = could_run(column.name);
+    for (Code code = 0; !found && code < column.texts.size(); ++code)
+      found = could_run(column.texts[code]);
+    if (!found) continue;
+    return job.notice(
+        fmt::format("column {} has text that a spreadsheet would run as a formula; to "
+                    "open the output in one, name it .xlsx",
+                    in_quotes(column.name)));
+  }
+}
+
 }  // namespace
 
 void write_delimited(const Sheet& sheet, const Dialect& dialect, const ByteSink& sink, Job& job) {
+  notice_formulas(sheet, job);
   std::optional<Converter> converter;
   if (!dialect.encoding.empty()) converter.emplace("UTF-8", dialect.encoding);
   const auto encode = [&](std::string_view text) {

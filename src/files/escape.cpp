@@ -59,8 +59,11 @@ std::string for_terminal(std::string_view text) {
 
 bool looks_like_formula(std::string_view text) {
   constexpr std::size_t longest_number = 64;
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  if (text.size() < 2 || std::string_view("=+-@\t\r").find(text[0]) == text.npos) return false;
+  const auto starts_one = [](char byte) {
+    return byte == '=' || byte == '+' || byte == '-' || byte == '@' || byte == '\t' || byte == '\r';
+  };
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  if (text.size() < 2 || !starts_one(text[0])) return false;
   return text.size() > longest_number ||
          (!parse_written_number(text, '.') && !parse_written_number(text, ','));
 }

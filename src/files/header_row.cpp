@@ -43,7 +43,9 @@ bool looks_like_names(std::span<const SampleRow> rows, std::size_t index) {
 }
 
 bool looks_like_note(const SampleRow& row) {
-  return row.cells[0].starts_with("# ") || row.cells[0].ends_with(':');
+  const auto is_caption = [](const std::string& cell) { return cell.ends_with(':'); };
+  return row.cells[0].starts_with("# ") ||
+         (is_caption(row.cells[0]) && !std::ranges::all_of(row.cells, is_caption));
 }
 
 }  // namespace

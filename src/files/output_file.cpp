@@ -170,6 +170,10 @@ const fs::path& OutputFile::path() const {
   return state_->path;
 }
 
+bool OutputFile::is_standard_output() const {
+  return descriptor_named(state_->path.string()) == STDOUT_FILENO;
+}
+
 void OutputFile::write(std::string_view bytes) {
   if (state_->buffer.size() + bytes.size() > buffer_size) state_->flush();
   if (bytes.size() > buffer_size) return state_->write_all(state_->staged, bytes);

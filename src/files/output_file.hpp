@@ -18,6 +18,8 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   [[nodiscard]] const std::filesystem::path& path() const;
+  /// Then nothing else should be printed there.
+  [[nodiscard]] bool is_standard_output() const;
   void write(std::string_view bytes);
   void commit();
 

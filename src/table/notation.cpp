@@ -82,24 +82,25 @@ std::optional<bool> sheet_prefers(const Sheet& sheet, Notation first, Notation s
 
 }  // namespace
 
-Reading read_numbers(Cells cells, const Sheet& sheet, std::optional<char> decimal_mark,
-                     Strays strays) {
-  if (decimal_mark) return numbers_with(cells, *decimal_mark, strays);
+Reading Notation::read_numbers(Cells cells, Strays strays) const {
+  if (options_.decimal_mark) return numbers_with(cells, *options_.decimal_mark, strays);
   Reading point = numbers_with(cells, '.', strays);
   const auto has_comma = [](std::string_view cell) { return cell.find(',') != cell.npos; };
   const bool commas = std::ranges::any_of(cells, has_comma);
   // Where commas part the cells, 1.234 is as plain as it looks.
-  if (!commas && sheet.dialect.delimiter == ',' && point.unread == 0) return point;
+  if (!commas && sheet_.dialect.delimiter == ',' && point.unread == 0) return point;
   Reading comma = numbers_with(cells, ',', strays);
   if (comma.read != point.read) return std::move(comma.read > point.read ? comma : point);
 
   const auto cell = first_difference(point, comma);
   if (!cell) return point;
-  const auto prefers_point = sheet_prefers(sheet, '.', ',', [](std::string_view text, char mark) {
-    return parse_written_number(text, mark).has_value();
+  std::call_once(marks_surveyed_, [this] {
+    prefers_point_ = sheet_prefers(sheet_, '.', ',', [](std::string_view text, char mark) {
+      return parse_written_number(text, mark).has_value();
+    });
   });
-  if (prefers_point) return std::move(*prefers_point ? point : comma);
-  if (sheet.dialect.delimiter == ';' || (commas && sheet.dialect.delimiter != ',')) {
+  if (prefers_point_) return std::move(*prefers_point_ ? point : comma);
+  if (sheet_.dialect.delimiter == ';' || (commas && sheet_.dialect.delimiter != ',')) {
     point.doubt = {
         *cell, fmt::format("could be {} or {}; say which with --decimal point or "
                            "--decimal comma",
@@ -108,8 +109,9 @@ Reading read_numbers(Cells cells, const Sheet& sheet, std::optional<char> decima
   return point;
 }
 
-Reading read_dates(Cells cells, const Sheet& sheet, DateOrder order, Strays strays) {
-  if (order != DateOrder::unknown) return dates_with(cells, order, strays);
+Reading Notation::read_dates(Cells cells, Strays strays) const {
+  if (options_.date_order != DateOrder::unknown)
+    return dates_with(cells, options_.date_order, strays);
   Reading plain = dates_with(cells, DateOrder::unknown, Strays::stop);
   if (plain.unread == 0) return plain;
   Reading day = dates_with(cells, DateOrder::day_first, strays);
@@ -118,10 +120,12 @@ Reading read_dates(Cells cells, const Sheet& sheet, DateOrder order, Strays stra
 
   const auto cell = first_difference(day, month);
   if (!cell) return day;
-  const auto prefers_day = sheet_prefers(
-      sheet, DateOrder::day_first, DateOrder::month_first,
-      [](std::string_view text, DateOrder tried) { return parse_date(text, tried).has_value(); });
-  if (prefers_day) return std::move(*prefers_day ? day : month);
+  std::call_once(dates_surveyed_, [this] {
+    prefers_day_ = sheet_prefers(
+        sheet_, DateOrder::day_first, DateOrder::month_first,
+        [](std::string_view text, DateOrder order) { return parse_date(text, order).has_value(); });
+  });
+  if (prefers_day_) return std::move(*prefers_day_ ? day : month);
   day.doubt = {*cell,
                fmt::format("could be {} or {}; say whether the day or the month comes "
                            "first with --date-order dmy or --date-order mdy",

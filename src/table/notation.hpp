@@ -1,13 +1,13 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "roughcut/table/dates.hpp"
-#include "roughcut/table/sheet.hpp"
+#include "roughcut/table/table.hpp"
 
 /// Finds how a column writes its numbers or dates. One cell seldom tells: `1,234` and `03/04/2024`
 /// can each be read in two ways. So the whole column is tried in each notation; if two fit and
@@ -34,10 +34,31 @@ struct Reading {
 /// Whether to go on past a cell that cannot be read. A reading that stops has no values.
 enum class Strays { stop, pass };
 
-/// Cells are trimmed, and empty if they are missing.
-Reading read_numbers(std::span<const std::string_view> cells, const Sheet& sheet,
-                     std::optional<char> decimal_mark, Strays strays);
-Reading read_dates(std::span<const std::string_view> cells, const Sheet& sheet, DateOrder order,
-                   Strays strays);
+/// Any thread may use it.
+class Notation {
+ public:
+  Notation(const Sheet& sheet, const CellOptions& options) : sheet_(sheet), options_(options) {}
+
+  [[nodiscard]] const Sheet& sheet() const { return sheet_; }
+  [[nodiscard]] const CellOptions& options() const { return options_; }
+
+  /// Reads cells as numbers or as dates. They are trimmed, and empty if they are missing.
+  [[nodiscard]] Reading read(Kind kind, std::span<const std::string_view> cells,
+                             Strays strays) const {
+    return kind == Kind::number ? read_numbers(cells, strays) : read_dates(cells, strays);
+  }
+
+ private:
+  [[nodiscard]] Reading read_numbers(std::span<const std::string_view> cells, Strays strays) const;
+  [[nodiscard]] Reading read_dates(std::span<const std::string_view> cells, Strays strays) const;
+
+  const Sheet& sheet_;
+  const CellOptions& options_;
+  // What the whole sheet shows is found when a column first needs it.
+  mutable std::once_flag marks_surveyed_;
+  mutable std::once_flag dates_surveyed_;
+  mutable std::optional<bool> prefers_point_;
+  mutable std::optional<bool> prefers_day_;
+};
 
 }  // namespace roughcut

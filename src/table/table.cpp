@@ -11,6 +11,7 @@
 #include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/read_column.hpp"
 
 namespace roughcut {
 namespace {
@@ -56,10 +57,10 @@ void read_columns(const Sheet& sheet, const TableOptions& options, Table& table,
     throw InputError(fmt::format("{} has no columns besides those left out", sheet.source));
 
   job.require_memory(kept.size() * sheet.rows() * sizeof(Code));
+  const Notation notation(sheet, options.cells);
   table.columns.resize(kept.size());
   for_each_column(kept.size(), sheet.rows(), job, [&](std::size_t place) {
-    table.columns[place] = nominal[kept[place]] ? read_labels(sheet, kept[place], options.cells)
-                                                : read_column(sheet, kept[place], options.cells);
+    table.columns[place] = read_column(notation, kept[place], table.nominal[place]);
   });
   for (std::size_t place = 0; place < kept.size(); ++place) {
     if (!table.nominal[place]) notice_stray_words(sheet, table.columns[place], job);

@@ -91,20 +91,21 @@ def source(tmp_path):
 
 @pytest.mark.parametrize("mode", [[], ["--global"]])
 def test_a_release_audits_the_same_in_every_format(cli, source, mode):
-    audits = []
     for name in ["r.csv", "r.tsv.gz", "r.parquet", "r.xlsx", "r.jsonl", "r.arff"]:
         hidden = cli("hide", "t.csv", *source, *mode, "-o", name, "--format", "json")
-        audits.append(json.loads(cli("audit", name, *source, "--format", "json").stdout))
-        audits.append(json.loads(hidden.stdout)["audit"])
-    for audit in audits:
-        assert {**audit, "source": ""} == {**audits[0], "source": ""}
+        promised = json.loads(hidden.stdout)["after"]
+        audit = json.loads(cli("audit", name, *source, "--format", "json").stdout)
+        assert promised["groups"] > 1
+        assert {key: audit[key] for key in promised} == promised
 
 
 def test_a_release_keeps_its_dialect_and_spells_each_value_one_way(cli, source, tmp_path):
-    cli("hide", "t.csv", *source, "-o", "r.csv")
+    cli("hide", "t.csv", *source, "--keep", "dose,day", "-o", "r.csv")
     lines = (tmp_path / "r.csv").read_bytes().decode().split("\r\n")
     assert len(lines) == 42
-    assert lines.count("1,5;2024-03-25;042;no") == lines.count("?;;;no") == 8
+    kept = [line.split(";")[:2] for line in lines]
+    assert kept.count(["1,5", "2024-03-25"]) == kept.count(["?", ""]) == 10
+    assert ["3,25", "3.1.2020"] in kept
 
 
 def test_text_never_runs(cli, tmp_path):

@@ -54,6 +54,7 @@ TEST(Csv, ReadsTheSameHoweverItWasSaved) {
 
 TEST(Csv, DoesNotTakeTheHeaderForATitle) {
   EXPECT_EQ(cells_of(parse("x\n1\n2\n"))[0], Texts{"x"});
+  EXPECT_EQ(cells_of(parse("a:,b:\np,q\nr,s\n"))[0], (Texts{"a:", "b:"}));
   EXPECT_EQ(cells_of(parse(",a\n0,p\n1,q\n"))[0], (Texts{"column 1", "a"}));
   EXPECT_EQ(cells_of(parse("a,b\nx;y,1\nz;w,2\n"))[0], (Texts{"a", "b"}));
   EXPECT_EQ(cells_of(parse("a;b\n1,5;2,5\n3,5;4,5\n"))[0], (Texts{"a", "b"}));

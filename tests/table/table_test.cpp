@@ -60,6 +60,8 @@ TEST(Column, CodesKeepEveryCharacter) {
 
 TEST(Column, NumbersAmongWords) {
   EXPECT_EQ(labels({"1", "1.0", "unknown"}), (Texts{"1", "1", "unknown"}));
+  EXPECT_EQ(labels({"1", "1.0", "042", "42"}), (Texts{"1", "1", "042", "42"}));
+  EXPECT_EQ(column_of({"1e3", "10e2", "3f2a"}).values, 3);
   const Column release = column_of({"*", "20 to 29", "31,50", "NA"}, {}, ';');
   EXPECT_EQ(labels_of(release), (Texts{"*", "20 to 29", "31,50", ""}));
   EXPECT_EQ(release.find("31.5"), release.codes[2]);

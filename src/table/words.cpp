@@ -1,0 +1,95 @@
+#include "roughcut/table/words.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+bool has_digit(std::string_view cell) {
+  return std::ranges::any_of(cell, [](char byte) { return byte >= '0' && byte <= '9'; });
+}
+
+// False if each cell is its own plain form already.
+bool merge_look_alikes(Cells& cells) {
+  const auto is_plain = [](std::string_view cell) {
+    return is_ascii(cell) || plain_form(cell) == cell;
+  };
+  if (std::ranges::all_of(cells, is_plain)) return false;
+  std::vector<std::string> forms(cells.size());
+  std::ranges::transform(cells, forms.begin(), plain_form);
+  const Ranks ranks = ranks_of(Cells(forms.begin(), forms.end()));
+  const std::vector<Code> chosen = shortest_cells(ranks, [&](Code cell) { return cells[cell]; });
+  for (Code cell = 0; cell < cells.size(); ++cell) cells[cell] = cells[chosen[ranks.of_item[cell]]];
+  return true;
+}
+
+// Codes that have a point vary what follows it. If that is always `.0`, a program wrote it.
+bool has_only_whole_decimals(const Cells& cells) {
+  const auto has_point = [](std::string_view cell) { return cell.find('.') != cell.npos; };
+  return std::ranges::any_of(cells, has_point) && std::ranges::all_of(cells, [&](auto cell) {
+           return !has_point(cell) || cell.ends_with(".0");
+         });
+}
+
+Reading find_numerals(const Cells& cells, const Notation& notation) {
+  const auto may_be_numeral = [](std::string_view cell) { return has_digit(cell.substr(0, 12)); };
+  if (std::ranges::none_of(cells, may_be_numeral) ||
+      (std::ranges::any_of(cells, looks_like_code) && !has_only_whole_decimals(cells)))
+    return {};
+  if (Reading dates = notation.read(Kind::date, cells, Strays::pass);
+      dates.read > 0 && !dates.doubt)
+    return dates;
+  Reading numbers = notation.read(Kind::number, cells, Strays::pass);
+  if (numbers.doubt) return {};
+  // Among words, 1e3 and 10e2 are more likely ids than one number.
+  for (Code cell = 0; cell < cells.size(); ++cell) {
+    const std::string_view text = cells[cell];
+    if (!std::isnan(numbers.values[cell]) && text.find_first_of("eE") != text.npos &&
+        text.find_first_of(".,+-") == text.npos)
+      numbers.values[cell] = std::nan("");
+  }
+  return numbers;
+}
+
+void merge(Cells& cells, const Reading& numerals) {
+  // NA is still missing where the only words are what a release has for numbers: `*`, `20 to 29`.
+  const bool only_numbers = std::ranges::all_of(cells, [](std::string_view cell) {
+    return cell.empty() || cell == "*" || is_missing_word(cell) ||
+           (has_digit(cell) && !looks_like_code(cell));
+  });
+  if (only_numbers) std::ranges::replace_if(cells, is_missing_word, std::string_view());
+  // A release spells each value one way, so there two spellings were two values.
+  if (std::ranges::find(cells, "*") != cells.end()) return;
+  const Ranks ranks = ranks_of(numerals.values);
+  const std::vector<Code> chosen = shortest_cells(ranks, [&](Code cell) { return cells[cell]; });
+  for (Code cell = 0; cell < cells.size(); ++cell) {
+    if (!std::isnan(numerals.values[cell])) cells[cell] = cells[chosen[ranks.of_item[cell]]];
+  }
+}
+
+}  // namespace
+
+Words read_words(Cells& cells, const Notation& notation, bool merge_numerals) {
+  const bool has_look_alikes = merge_look_alikes(cells);
+  const Reading numerals = find_numerals(cells, notation);
+  if (numerals.read == 0 && !has_look_alikes) return {};
+  if (numerals.read > 0 && merge_numerals) merge(cells, numerals);
+  Words words{.decimal_mark = numerals.decimal_mark, .date_order = numerals.date_order};
+  const auto format = numerals.kind == Kind::date ? format_date : format_number;
+  for (Code cell = 0; cell < cells.size(); ++cell) {
+    if (numerals.read > 0 && !std::isnan(numerals.values[cell])) {
+      words.aliases.emplace_back(format(numerals.values[cell]), cell);
+    } else if (!is_ascii(cells[cell])) {
+      words.aliases.emplace_back(plain_form(cells[cell]), cell);
+    }
+  }
+  return words;
+}
+
+}  // namespace roughcut
