@@ -138,6 +138,11 @@ TableLayout table_layout(std::string_view text, std::string_view source,
   layout.dialect.delimiter = best->delimiter;
   layout.header_line = best->rows[best->header].line;
   layout.header = std::move(best->rows[best->header].cells);
+  // Delimiters that trail after the header alone make no columns.
+  std::size_t longest = 1;
+  for (const SampleRow& row : std::span(best->rows).subspan(best->header + 1))
+    longest = std::max(longest, row.cells.size());
+  while (layout.header.size() > longest && layout.header.back().empty()) layout.header.pop_back();
   layout.title_rows = best->header;
   layout.body = best->ends[best->header];
   return layout;

@@ -153,13 +153,13 @@ void write_parquet(const Sheet& sheet, const ByteSink& sink, Job& job) {
 std::string unpack(std::string_view bytes, Packing packing, const std::string& source, Job& job) {
   const Attempt attempt{source + " is damaged or cut short"};
   const auto codec = codec_for(packing);
-  const auto stream =
-      attempt(arrow::io::CompressedInputStream::Make(codec.get(), reader_of(bytes)));
+  const auto packed = reader_of(bytes);
+  const auto stream = attempt(arrow::io::CompressedInputStream::Make(codec.get(), packed));
   std::string text;
   std::string piece(std::size_t{1} << 18, '\0');
   while (const auto count = attempt(stream->Read(std::ssize(piece), piece.data()))) {
     job.check();
-    check_unpacked_size(text.size() + count, bytes.size(), source);
+    check_unpacked_size(text.size() + count, attempt(packed->Tell()), source);
     if (text.size() + count > text.capacity()) job.require_memory(text.size());
     text.append(piece, 0, count);
   }

@@ -136,6 +136,7 @@ class CsvReader {
       const auto surplus = std::span(cells).subspan(std::min(cells.size(), columns_.size()));
       if (cells.size() < named_ || !std::ranges::all_of(surplus, &std::string_view::empty))
         refuse_row(records.line(), cells.size());
+      if (cells.size() < columns_.size()) job_.check();  // Padding can outgrow the text.
       count_rows(1, records.line(), cells.size());
       for (std::size_t column = 0; column < columns_.size(); ++column)
         block.cells.push_back(column < cells.size() ? cells[column] : std::string_view());
