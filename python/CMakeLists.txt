@@ -17,7 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS "bindings/*.cpp")
 # The module shares its process with whatever else was imported, and with that code's version of
 # libstdc++ and Arrow. So it has its own libstdc++, exports one symbol, and never links Arrow.
 function(roughcut_module target)
-  nanobind_add_module(${target} NB_SUPPRESS_WARNINGS ${ARGN} ${sources})
+  nanobind_add_module(${target} NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN} ${sources})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
   target_link_libraries(${target} PRIVATE
     roughcut_packed_sheet roughcut::present roughcut::store fmt::fmt)

@@ -14,6 +14,7 @@ import pyarrow as pa
 from roughcut import _core
 from roughcut._options import is_collection, text
 
+MANY_ROWS = 10_000
 NOT_ONE_TYPE = (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, OverflowError)
 
 
@@ -28,6 +29,25 @@ def _as_text(values: Any) -> Any:
     return pa.array(pd.Series(values, dtype=object).astype("string"), from_pandas=True)
 
 
+def _encoded(codes: Any, entries: Any) -> Any:
+    return pa.DictionaryArray.from_arrays(codes, _whole(column(entries)), safe=False)
+
+
+def _whole(array: Any) -> Any:
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def _shared_objects(values: Any) -> Any:
+    """Columns of objects mostly repeat the very same few, and only those need converting."""
+    if getattr(values, "dtype", None) != np.dtype(object) or np.ma.isMaskedArray(values):
+        return None
+    objects = np.asarray(values)
+    codes = np.empty(len(objects), np.uint16)
+    first_rows = _core.number_objects(objects, codes) if objects.ndim == 1 else []
+    encoded = _encoded(codes, objects[first_rows]) if first_rows else None
+    return None if encoded is None or pa.types.is_nested(encoded.type.value_type) else encoded
+
+
 def column(values: Any) -> Any:
     """An Arrow array. Values of mixed types, and those that Arrow has no type for, become text."""
     dtype = getattr(values, "dtype", None)
@@ -36,12 +56,12 @@ def column(values: Any) -> Any:
     if is_instance(dtype, "pandas", "CategoricalDtype"):
         categorical = getattr(values, "array", values)
         codes = pa.array(categorical.codes, mask=categorical.codes < 0)
-        categories = column(categorical.categories)
-        if isinstance(categories, pa.ChunkedArray):
-            categories = categories.combine_chunks()
-        return pa.DictionaryArray.from_arrays(codes, categories, safe=False)
-    if is_instance(dtype, "pandas", "SparseDtype"):
+        return _encoded(codes, categorical.categories)
+    if is_instance(dtype, "pandas", "SparseDtype") or not getattr(dtype, "isnative", True):
         values = np.asarray(values)
+        values = values.astype(values.dtype.newbyteorder("="))
+    if len(values) >= MANY_ROWS and (shared := _shared_objects(values)) is not None:
+        return shared
     try:
         array = pa.array(values, from_pandas=True)
     except NOT_ONE_TYPE:
@@ -67,6 +87,17 @@ def array_names(count: int) -> list[str]:
     return [f"x{index}" for index in range(count)]
 
 
+def _transposed(array: Any) -> Any:
+    """The columns side by side, gathered a block of rows at a time so as to stay in the cache."""
+    if array.flags.f_contiguous or array.dtype.kind not in "iuf" or np.ma.isMaskedArray(array):
+        return array.T
+    columns = np.empty(array.shape[::-1], array.dtype)
+    block = max(64, 32_768 // array.shape[1])
+    for first in range(0, len(array), block):
+        columns[:, first : first + block] = array[first : first + block].T
+    return columns
+
+
 def _from_array(array: Any) -> Any:
     if array.dtype.names:
         return _table((name, array[name]) for name in array.dtype.names)
@@ -74,29 +105,41 @@ def _from_array(array: Any) -> Any:
         return _from_baskets(array)
     if array.ndim != 2:
         raise _core.InputError(f"an array must have two dimensions, not {array.ndim}")
-    return _table(zip(array_names(array.shape[1]), array.T, strict=True))
+    return _table(zip(array_names(array.shape[1]), _transposed(array), strict=True))
 
 
 def _basket_table(sizes: Any, items: Any) -> Any:
     starts = np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-    if isinstance(items, pa.ChunkedArray):
-        items = items.combine_chunks()
-    return pa.table({"items": pa.LargeListArray.from_arrays(starts, items)})
+    return pa.table({"items": pa.LargeListArray.from_arrays(starts, _whole(items))})
 
 
 def _from_baskets(baskets: Any) -> Any:
     kinds = set(map(type, baskets))
     if any(issubclass(kind, str | bytes) or not hasattr(kind, "__len__") for kind in kinds):
         raise _core.InputError("each basket must be a list or set of items, such as ['tea', 'jam']")
-    items = list(chain.from_iterable(baskets))
+    items = np.fromiter(chain.from_iterable(baskets), object)
     return _basket_table(np.fromiter(map(len, baskets), np.int64), column(items))
+
+
+def _flags(table: Any) -> Any:
+    """A table of booleans, or of 0 and 1, as an array of booleans; None for any other table."""
+    columns = []
+    for cells in table.columns:
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.cast(cells.type.value_type)
+        if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
+            if not set(cells.unique().to_pylist()) <= {0, 1, None}:
+                return None
+        elif not pa.types.is_boolean(cells.type):
+            return None
+        columns.append(cells.cast(pa.bool_()).fill_null(False).to_numpy())
+    return np.array(columns).T
 
 
 def _rows_as_baskets(table: Any) -> Any:
     if any(pa.types.is_nested(kind) for kind in table.schema.types) or not table.num_columns:
         return table
-    if all(pa.types.is_boolean(kind) for kind in table.schema.types):
-        flags = np.column_stack([flag.fill_null(False).to_numpy() for flag in table.columns])
+    if (flags := _flags(table)) is not None:
         items = pa.DictionaryArray.from_arrays(np.nonzero(flags)[1], table.column_names)
         return _basket_table(flags.sum(axis=1), items)
     cells = [chunk for one in table.columns for chunk in one.cast(pa.large_string()).chunks]

@@ -1,11 +1,13 @@
 #include "roughcut/job/memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <string>
 
 namespace roughcut {
@@ -58,6 +60,15 @@ std::size_t available_bytes() {
   getrlimit(RLIMIT_AS, &address_space);
   return std::min({free_on_machine(), left(control_group_limit(), used.resident),
                    left(address_space.rlim_cur, used.mapped)});
+}
+
+void map_ahead(void* start, std::size_t bytes) {
+  constexpr std::size_t worthwhile = std::size_t{1} << 20;
+  constexpr int populate_write = 23;  // Since Linux 5.14. An older one refuses, which does no harm.
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes < worthwhile || std::align(page, page, start, bytes) == nullptr) return;
+  madvise(start, bytes / page * page, MADV_HUGEPAGE);
+  madvise(start, bytes / page * page, populate_write);
 }
 
 }  // namespace roughcut

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/job/memory.hpp"
 #include "roughcut/table/arrow_abi.hpp"
 #include "roughcut/table/arrow_stream.hpp"
 #include "roughcut/table/arrow_values.hpp"
@@ -57,10 +60,49 @@ std::size_t total_length(const Slices& slices) {
   return length;
 }
 
+std::vector<Code> room_for(const Slices& slices) {
+  std::vector<Code> codes;
+  codes.reserve(total_length(slices));
+  map_ahead(codes.data(), codes.capacity() * sizeof(Code));
+  return codes;
+}
+
+// Small whole numbers can be their own codes, with no look-up. Nothing if any is large or negative.
+template <typename Value>
+std::optional<SheetColumn> read_small_numbers(const Slices& slices) {
+  constexpr std::int64_t block = 4096;
+  const auto limit =
+      std::min<std::uint64_t>({total_length(slices), 1U << 16, Value(-1) / 2 + 1ULL});
+  SheetColumn column{.stored_as = Kind::number};
+  std::uint64_t bits = 0;
+  for (const Slice& slice : slices) {
+    for (std::int64_t first = slice.first; first < slice.first + slice.length; first += block) {
+      const std::span values(slice.buffer<Value>(1) + first,
+                             std::min(block, slice.first + slice.length - first));
+      for (const Value value : values) bits |= value;
+      if (bits >= limit) return std::nullopt;
+      if (column.codes.empty()) column.codes = room_for(slices);
+      column.codes.insert(column.codes.end(), values.begin(), values.end());
+    }
+  }
+  column.numbers.resize(bits + 1);
+  std::iota(column.numbers.begin(), column.numbers.end(), 0.0);
+  return column;
+}
+
+std::optional<SheetColumn> read_small_numbers(std::string_view format, const Slices& slices) {
+  if (std::ranges::any_of(slices, [](const Slice& slice) { return slice.array->null_count != 0; }))
+    return std::nullopt;
+  if (format == "c" || format == "C") return read_small_numbers<std::uint8_t>(slices);
+  if (format == "s" || format == "S") return read_small_numbers<std::uint16_t>(slices);
+  if (format == "i" || format == "I") return read_small_numbers<std::uint32_t>(slices);
+  if (format == "l" || format == "L") return read_small_numbers<std::uint64_t>(slices);
+  return std::nullopt;
+}
+
 template <typename Cell>
 SheetColumn gather(const Slices& slices, Cell cell, Kind kind = Kind::text) {
-  ColumnBuilder builder;
-  builder.reserve(total_length(slices));
+  ColumnBuilder builder(room_for(slices));
   for (const Slice slice : slices) {
     for (std::int64_t at = slice.first; at < slice.first + slice.length; ++at)
       builder.add(slice.is_null(at) ? std::string_view() : cell(slice, at));
@@ -102,7 +144,8 @@ SheetColumn read_encoded(const ArrowSchema& type, const Slices& slices, const st
   }
   SheetColumn column = read_array(*type.dictionary, dictionaries, place);
   const Code empty = column.add_empty_entry();
-  const auto entries = std::exchange(column.codes, std::vector<Code>(total_length(slices)));
+  const auto entries = std::exchange(column.codes, room_for(slices));
+  column.codes.resize(total_length(slices));
   const auto decode = [&]<typename Index>(Index) {
     Code* code = column.codes.data();
     for (std::size_t part = 0; part < slices.size(); ++part) {
@@ -131,6 +174,7 @@ SheetColumn read_array(const ArrowSchema& type, const Slices& slices, const std:
     };
     return gather(slices, truth, Kind::boolean);
   }
+  if (auto column = read_small_numbers(format, slices)) return std::move(*column);
   if (const auto fixed = fixed_width_type(format)) {
     SheetColumn column =
         gather(slices, [bytes = fixed->bytes](const Slice& slice, std::int64_t at) {

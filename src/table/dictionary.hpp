@@ -70,6 +70,10 @@ class Dictionary {
 /// Builds a sheet's column from its cells' texts.
 class ColumnBuilder {
  public:
+  ColumnBuilder() = default;
+  /// Builds in the storage of an empty vector.
+  explicit ColumnBuilder(std::vector<Code> room) : codes_(std::move(room)) {}
+
   void reserve(std::size_t rows) { codes_.reserve(rows); }
   void add(std::string_view text) {
     codes_.push_back(nearly_all_distinct_ ? dictionary_.append(text) : dictionary_.code_of(text));

@@ -15,6 +15,11 @@ TOKYO = "2024-03-01T00:00+09:00"
 DAYS = [datetime.date(2024, 3, 1), datetime.date(2024, 3, 2), None, datetime.date(2024, 3, 1)]
 
 
+def one_hot(baskets):
+    items = ("tea", "milk", "jam", "coffee")
+    return pd.DataFrame({item: [item in basket for basket in baskets] for item in items})
+
+
 def all_rules(data, target="d", **options):
     return str(roughcut.rules(data, target, all=True, min_support=1, **options))
 
@@ -87,6 +92,25 @@ def test_arrays(exceptions, dtype):
     assert all_rules(array, "x3", weight="x4") == all_rules(named, "x3", weight="x4")
 
 
+@pytest.mark.parametrize("distinct", [3, 20_000])
+def test_long_columns_of_objects(distinct):
+    """Equal values are one value, whether or not they are one object."""
+    cells = [f"word {index % 2}" for index in range(distinct)] + [None, 7]
+    objects = np.array(cells, dtype=object)[np.arange(30_000) % len(cells)]
+    expected = [None if cell is None else str(cell) for cell in objects]
+    array = np.column_stack([objects, objects[::-1]])
+    assert roughcut.read(array).to_arrow().to_pydict() == {"x0": expected, "x1": expected[::-1]}
+
+
+@pytest.mark.parametrize("last", [0, 127, -1, 128, 70_000, 2**32])
+def test_long_columns_of_whole_numbers(last):
+    """Small numbers take a short cut, which one number of another kind must end."""
+    values = np.append(np.arange(9000) % 100, last)
+    for dtype in (np.min_scalar_type(last), np.int64):
+        array = np.column_stack([values, values]).astype(dtype)
+        assert roughcut.read(array).to_arrow()["x1"].to_pylist() == values.tolist()
+
+
 def test_masked_cells_are_missing():
     masked = np.ma.masked_equal([[1, 0], [9, 1]], 9)
     assert all_rules(masked, "x1") == all_rules({"x0": [1, None], "x1": [0, 1]}, "x1")
@@ -103,13 +127,9 @@ def test_masked_cells_are_missing():
         (pa.array, {}),
         (lambda baskets: pd.DataFrame({"items": baskets}), {}),
         (pd.DataFrame, {"baskets": True}),
-        (
-            lambda baskets: {
-                item: [item in basket for basket in baskets]
-                for item in ("tea", "milk", "jam", "coffee")
-            },
-            {"baskets": True},
-        ),
+        (one_hot, {"baskets": True}),
+        (lambda baskets: one_hot(baskets).astype(int), {"baskets": True}),
+        (lambda baskets: one_hot(baskets).astype("category"), {"baskets": True}),
         (lambda baskets: pd.Series(baskets).explode().reset_index(), {"baskets_by": "index,0"}),
     ],
 )
