@@ -14,3 +14,10 @@ package: .env/installed .env-python311/installed ## A wheel with the module and 
 
 test-install: build package ## Try the wheel, pip install from git, and find_package elsewhere
 	$(SHARE_OBJECTS) $(PYTHON) -m pytest -q --durations=3 tests/install
+
+bench: bench-python
+
+bench-python: build/build.ninja .env-bench/installed ## Python calls, beside the engine and mlxtend
+	@cmake --build build --target roughcut_python
+	PYTHONPATH=build/python $(PYTHON) bench/python_calls.py large small
+	PYTHONPATH=build/python .env-bench/bin/python bench/python_calls.py mlxtend
