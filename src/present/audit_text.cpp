@@ -64,7 +64,7 @@ std::string leaks_text(const AuditResult& audit) {
     }
     text += leak_lines(audit, leak);
   }
-  if (audit.more_leaks) text += "\nThese are not all: --top N lists more.";
+  if (audit.more_leaks) text += "\nThere may be others: --top N lists more.";
   return text + (audit.more_leaks ? " " : "\n") + "`roughcut hide` makes a safe release.\n";
 }
 
@@ -149,15 +149,16 @@ std::string promise_text(const AuditResult& audit) {
   const std::string rows = fmt::format("{}s", row_word(audit));
   const std::string units = audit.all_people ? "people" : rows;
   const std::string crowd = thresholds.k > 1
-                                ? fmt::format("cannot narrow down to fewer than {} {}, and ",
+                                ? fmt::format("narrow a record down to fewer than {} {}, or ",
                                               grouped(thresholds.k), units)
                                 : "";
   const std::string exemption = thresholds.min_count > 1
                                     ? fmt::format(", by any rule that holds for {} {} or more",
                                                   grouped(thresholds.min_count), rows)
                                     : "";
-  return fmt::format("A reader who knows {} {}cannot infer {} with more than {} confidence{}.",
-                     known, crowd, audit.target, bound_text(thresholds.max_confidence), exemption);
+  return fmt::format("A reader who knows {} {} {}infer {} with more than {} confidence{}.", known,
+                     audit.safe ? "cannot" : "must not be able to", crowd, audit.target,
+                     bound_text(thresholds.max_confidence), exemption);
 }
 
 std::string audit_text(const AuditResult& result) {

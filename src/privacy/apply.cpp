@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/release/release.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/names.hpp"
@@ -49,6 +50,20 @@ void note_unseen(ApplyResult& result, const Column& column, const std::vector<La
   if (cells > 0) result.unseen.push_back({column.name, cells});
 }
 
+// A plan that was made on a row for each person may meet a row for each visit.
+void refuse_repeated_person(const Plan& plan, const Table& table) {
+  for (std::size_t index = 0; index < plan.columns.size(); ++index) {
+    const ColumnPlan& column = plan.columns[index];
+    if (column.role != Role::known || !column.unique) continue;
+    if (const std::optional<std::string> why = why_repeated_person(table, index, {})) {
+      throw InputError(fmt::format(
+          "{0}: column {1} looks like a person's identifier that repeats ({2}), but the plan was "
+          "made for one row a person; make a new one with hide --person {3}",
+          table.source, in_quotes(column.name), *why, column.name));
+    }
+  }
+}
+
 Release apply_to_baskets(const ReleaseSource& source, ApplyResult& result, Job& job) {
   const Baskets baskets = read_planned_baskets(source.plan, source.sheet, source.cells, job);
   note_unseen(result, baskets.items, planned_items(source.plan, baskets.items));
@@ -73,7 +88,8 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   }
   const Sheet& sheet = weighty_rows ? *weighty_rows : source.sheet;
 
-  std::vector<Column> columns(plan.columns.size());
+  Table table{.source = sheet.source, .columns = std::vector<Column>(plan.columns.size())};
+  std::vector<Column>& columns = table.columns;
   for_each_column(columns.size(), sheet.rows(), job, [&](std::size_t index) {
     columns[index] = read_planned(sheet, plan.columns[index], source.cells);
   });
@@ -89,6 +105,8 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   if (!plan.policy.person.empty()) {
     person = read_labels(sheet, sheet.column_index(plan.policy.person, asker), source.cells);
     refuse_missing_person(*person, sheet, {});
+  } else {
+    refuse_repeated_person(plan, table);
   }
   return release_table(source, released, std::move(weights), person ? &*person : nullptr, job);
 }

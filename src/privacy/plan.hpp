@@ -34,6 +34,8 @@ struct ColumnPlan {
   std::string name;
   Kind kind = Kind::text;
   Role role = Role::known;
+  /// No value repeated in the source, and no taxonomy was given: it may be a person's identifier.
+  bool unique = false;
 
   /// A cell gets the label of the first of these that has it: `values`, `ranges`, `prefixes`. No
   /// two entries of one list overlap. Any other value becomes `*`, or is dropped from its basket.

@@ -196,9 +196,14 @@ void add_rules(Plan& plan, const Dataset& data, const Subject& subject,
   std::size_t place = 0;
   for (ColumnPlan& column : plan.columns) {
     if (column.role != Role::known) continue;
-    ColumnRules writer(column, columns[place], cut[place]);
+    const PricedColumn& priced = columns[place];
+    column.unique = !subject.baskets && !priced.taxonomy_given &&
+                    priced.column->values == subject.table.total_weight;
+    ColumnRules writer(column, priced, cut[place]);
     writer.add_source_values();
-    writer.add_unused_lines(given_lines(data, subject, *columns[place].column));
+    writer.add_unused_lines(given_lines(data, subject, *priced.column));
+    // In one order, so that the plan does not tell which values the source has.
+    std::ranges::sort(column.values, {}, &ColumnPlan::Value::value);
     if (!subject.groups_decide() || subject.person) writer.add_taxonomy();
     ++place;
   }

@@ -45,6 +45,21 @@ std::vector<Count> first_rows(const Subject& subject, const Vocabulary& vocabula
   return rows;
 }
 
+// `dx1 or dx2 = 042 or V08`, where each of several columns has the same values.
+std::string spoken(const Target::Conclusion& conclusion) {
+  std::vector<std::string> columns;
+  std::vector<std::string> values;
+  for (const auto& [column, value] : conclusion.parts) {
+    if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+    if (std::ranges::count(values, value) == 0) values.push_back(value);
+  }
+  const bool is_grid = columns.size() * values.size() == conclusion.parts.size();
+  if (!is_grid || columns[0].empty() || std::ranges::count(values, "") > 0) {
+    return conclusion_text(conclusion, Wording::spoken);
+  }
+  return fmt::format("{} = {}", fmt::join(columns, " or "), fmt::join(values, " or "));
+}
+
 Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach& breach) {
   Leak leak{.cause = breach.cause,
             .conditions = conditions_text(vocabulary, breach.items, Wording::compact),
@@ -61,7 +76,7 @@ Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach&
   const Target::Conclusion& conclusion = subject.target.conclusions[code];
   leak.conclusion_rows = vocabulary.conclusion_counts[code];
   leak.conclusion = conclusion_text(conclusion, Wording::compact);
-  leak.spoken_conclusion = conclusion_text(conclusion, Wording::spoken);
+  leak.spoken_conclusion = spoken(conclusion);
   return leak;
 }
 
@@ -98,7 +113,7 @@ AuditResult described(const Subject& subject, const AuditOptions& options) {
                      .thresholds = subject.thresholds,
                      .target = target.whole_column
                                    ? "any one value of " + subject.column(target.columns[0]).name
-                                   : conclusion_text(target.conclusions[0], Wording::spoken),
+                                   : spoken(target.conclusions[0]),
                      .settings = settings_of(subject.policy, options),
                      .all_rows = overall.rows,
                      .all_people = overall.people,

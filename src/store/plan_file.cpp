@@ -38,6 +38,7 @@ Json column_json(const ColumnPlan& column) {
             {"kind", kind_names()[static_cast<std::size_t>(column.kind)]},
             {"role", role_names()[static_cast<std::size_t>(column.role)]}};
   if (column.role == Role::known) json["missing"] = column.missing ? Json(*column.missing) : Json();
+  if (column.unique) json["unique"] = true;
   for (const auto& [value, label] : column.values) {
     json["values"].push_back({{"value", value}, {"label", label}});
   }
@@ -75,6 +76,7 @@ Policy read_policy(const Saved& saved) {
 
 void read_rules(const Saved& saved, ColumnPlan& column) {
   if (!saved["missing"].is_null()) column.missing = saved["missing"].text();
+  if (const auto unique = saved.find("unique")) column.unique = unique->flag();
   std::set<std::string_view> seen;
   for (const Saved& rule : elements_of(saved, "values")) {
     if (!seen.insert(rule["value"].text()).second) rule["value"].refuse("is there twice");

@@ -112,3 +112,28 @@ def test_a_plan_for_baskets_drops_unseen_items(cli, tmp_path):
     cli("apply", "p.json", "new.txt", "-o", "r.csv")
     assert (tmp_path / "r.csv").read_text().split()[-2:] == ["insulin,tea", "tea"]
     assert json.loads(cli("audit", "r.csv", *policy, "--format", "json").stdout)["rows"] == 3
+
+
+def test_a_plan_for_one_row_a_person_refuses_repeated_people(cli, tmp_path):
+    write(
+        tmp_path / "old.csv", "patient_id,hiv", [(f"P{n}", "no" if n else "yes") for n in range(9)]
+    )
+    write(
+        tmp_path / "new.csv",
+        "patient_id,hiv",
+        [(f"P{n % 3}", "no" if n else "yes") for n in range(9)],
+    )
+    cli(
+        "hide",
+        "old.csv",
+        "--target",
+        "hiv=yes",
+        "--max-confidence",
+        "0.2",
+        "--global",
+        "--plan",
+        "p.json",
+    )
+    assert (
+        "--person patient_id" in cli("apply", "p.json", "new.csv", "-o", "r.csv", status=2).stderr
+    )

@@ -75,8 +75,9 @@ def test_an_identifier_with_a_plain_name_is_found_by_what_it_fixes(cli, tmp_path
     people = [
         (rng.randrange(10**6), rng.choice("FM"), rng.randrange(1940, 2000)) for _ in range(80)
     ]
-    rows = [(*person, rng.choice(["yes", "no"])) for person in people for _ in range(4)]
-    write(tmp_path / "t.csv", "x17,sex,born,hiv", rows)
+    ends = ["sent to ward", "sent to home"]
+    rows = [(*p, rng.choice(ends), rng.choice(["yes", "no"])) for p in people for _ in range(4)]
+    write(tmp_path / "t.csv", "x17,sex,born,end,hiv", rows)
     assert "--person x17" in cli("audit", "t.csv", *HIV, status=2).stderr
 
 

@@ -161,6 +161,33 @@ TEST(Hide, SeeksRulesAboveTheSourcesValues) {
                   testing::HasSubstr("degree = higher AND status = married")));
 }
 
+// In each of 30 triangles of items, any two together imply the target and no one alone does, so two
+// of the three must go. That is more gates than plain branching takes.
+TEST(Hide, DropsTheCheapestItemsOfManyConflicts) {
+  Rows rows;
+  int baskets = 0;
+  const auto add = [&](const std::vector<std::string>& items, const char* weight) {
+    ++baskets;
+    for (const std::string& item : items) rows.push_back({std::to_string(baskets), item, weight});
+  };
+  for (int triangle = 0; triangle < 30; ++triangle) {
+    const auto item = [&](int corner) { return "abc"[corner % 3] + std::to_string(triangle); };
+    for (int corner = 0; corner < 3; ++corner) {
+      add({item(corner), item(corner + 1), "target"}, "1");
+      add({item(corner)}, corner == triangle % 3 ? "4" : "3");
+    }
+  }
+  HideOptions options;
+  options.audit.policy = {.target = {"target"}, .max_confidence = Fraction{1, 2}, .k = 1};
+  options.audit.table.weight = "n";
+  options.audit.baskets.by = {"id", "item"};
+  Job job;
+  const HideResult result = hide({make_sheet({"id", "item", "n"}, rows)}, options, job);
+  // A triangle's items have 6, 5 and 5 cells.
+  EXPECT_NEAR(result.loss, 10.0 / 16, 1e-12);
+  EXPECT_FALSE(result.stopped_early);
+}
+
 // A file format may write out a column's dictionary, with whatever order and leftovers it has.
 TEST(Hide, LeavesNoSourceValueInADictionary) {
   const Dataset data{

@@ -10,7 +10,7 @@
 namespace roughcut {
 namespace {
 
-constexpr std::size_t most_from_search = 20'000;
+constexpr std::size_t least_from_search = 20'000;
 constexpr std::size_t starts_for_each_cause = 16;
 constexpr Leak::Cause causes[] = {Leak::Cause::bound, Leak::Cause::k};
 
@@ -84,6 +84,7 @@ Breaches find_breaches(const Population& population, const Thresholds& threshold
   if (suspects.empty()) return {.safe = true};
 
   std::vector<Breach> found;
+  const std::size_t most_from_search = std::max(least_from_search, population.rows.items.size());
   const auto search_to = [&](std::size_t length) {
     for (const Leak::Cause cause : causes) {
       if (suspects.of(cause).empty()) continue;

@@ -15,6 +15,7 @@ constexpr double first_cut_work = 2e8;
 constexpr double pattern_work_for_each_check = 3e6;
 constexpr int first_node_limit = 200;
 constexpr int last_node_limit = 1 << 30;
+constexpr std::size_t first_wander = 8;
 constexpr double same_loss = 1e-12;
 
 class CutSearch {
@@ -66,14 +67,14 @@ class CutSearch {
     return Finding::safe;
   }
 
-  // Walks from an unsafe cut towards a safe one, learning conflicts on the way.
+  // Closes gates until the cut is safe, opens others, and so on, learning conflicts on the way.
   void wander(Cut& cut, std::size_t checks) {
-    for (; checks > 0; --checks) {
-      conflicts_.repair(cut);
-      conflicts_.fill(cut);
-      if (cut == best_.cut || check(cut) != Finding::unsafe) break;
-    }
     conflicts_.repair(cut);
+    for (; checks > 0 && gates_.loss(cut) < best_.loss; --checks) {
+      const Finding finding = check(cut);
+      if (finding == Finding::out_of_work) break;
+      finding == Finding::safe ? conflicts_.fill(cut) : conflicts_.repair(cut);
+    }
   }
 
   void search() {
@@ -93,7 +94,7 @@ class CutSearch {
       if (best_.optimal || finding == Finding::out_of_work) return;
       if (!answer.optimal && bounded()) return;
       if (!answer.optimal) most_nodes = std::min(most_nodes, last_node_limit / 2) * 2;
-      if (finding == Finding::unsafe) wander(cut, 2 * round);
+      if (finding == Finding::unsafe) wander(cut, bounded() ? round : round + first_wander);
     }
   }
 

@@ -7,6 +7,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "roughcut/privacy/global/branching.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -26,8 +28,8 @@ struct Program {
     for (const std::vector<Gate>& set : conflicts.sets()) {
       if (!std::ranges::all_of(set, [&](Gate gate) { return possible[gate]; })) continue;
       for (const Gate gate : set) add_variable(gates, gate);
-      for (const Gate gate : set) add_term(variable_of[gate], 1);
-      end_row(static_cast<double>(set.size() - 1));
+      std::vector<HighsInt>& members = sets.emplace_back();
+      for (const Gate gate : set) members.push_back(variable_of[gate]);
     }
 
     std::vector<HighsInt> deciding = variable_of;
@@ -42,32 +44,74 @@ struct Program {
 
   void add_variable(const Gates& gates, Gate gate) {
     if (variable_of[gate] != no_variable) return;
+    const Gate parent = gates.parents[gate];
+    if (parent != no_gate) add_variable(gates, parent);
     variable_of[gate] = static_cast<HighsInt>(gains.size());
     gains.push_back(0);
-    const Gate parent = gates.parents[gate];
-    if (parent == no_gate) return;
-    add_variable(gates, parent);
-    add_term(variable_of[gate], 1);
-    add_term(variable_of[parent], -1);
-    end_row(0);
-  }
-  void add_term(HighsInt variable, double factor) {
-    variables.push_back(variable);
-    factors.push_back(factor);
-  }
-  void end_row(double most) {
-    row_starts.push_back(static_cast<HighsInt>(variables.size()));
-    row_limits.push_back(most);
+    parents.push_back(parent == no_gate ? no_variable : variable_of[parent]);
   }
 
   std::vector<HighsInt> variable_of;
   std::vector<double> gains;
   double sure_gain = 0;
+  std::vector<HighsInt> parents;
+  std::vector<std::vector<HighsInt>> sets;
+};
+
+// The program's constraints, row by row.
+struct Matrix {
+  explicit Matrix(const Program& program) {
+    for (std::size_t child = 0; child < program.parents.size(); ++child) {
+      if (program.parents[child] == no_variable) continue;
+      variables.insert(variables.end(), {static_cast<HighsInt>(child), program.parents[child]});
+      factors.insert(factors.end(), {1, -1});
+      end_row(0);
+    }
+    for (const std::vector<HighsInt>& set : program.sets) {
+      variables.insert(variables.end(), set.begin(), set.end());
+      factors.resize(variables.size(), 1);
+      end_row(static_cast<double>(set.size() - 1));
+    }
+  }
+
+  void end_row(double most) {
+    row_starts.push_back(static_cast<HighsInt>(variables.size()));
+    row_limits.push_back(most);
+  }
+
   std::vector<HighsInt> row_starts{0};
   std::vector<HighsInt> variables;
   std::vector<double> factors;
   std::vector<double> row_limits;
 };
+
+// Improves `values`, and says whether they are then the best.
+bool solve_by_branching(const Program& program, std::vector<double>& values, int most_nodes,
+                        Job& job) {
+  using Set = SmallProblem::Set;
+  constexpr double work_for_each_node = 1e6;
+  if (values.size() > SmallProblem::most_gates) return false;
+  SmallProblem problem{program.gains, std::vector<Set>(values.size())};
+  std::vector<Set> ancestors(values.size());
+  Set open = 0;
+  for (std::size_t variable = 0; variable < values.size(); ++variable) {
+    const Set bit = Set{1} << variable;
+    open |= values[variable] > 0 ? bit : 0;
+    for (auto at = static_cast<HighsInt>(variable); at != no_variable; at = program.parents[at]) {
+      problem.descendants[at] |= bit;
+      ancestors[variable] |= Set{1} << at;
+    }
+  }
+  for (const std::vector<HighsInt>& set : program.sets) {
+    Set& conflict = problem.conflicts.emplace_back();
+    for (const HighsInt variable : set) conflict |= ancestors[variable];
+  }
+  const bool proven = branch_on_gates(problem, open, work_for_each_node * most_nodes, job);
+  for (std::size_t variable = 0; variable < values.size(); ++variable) {
+    values[variable] = static_cast<double>(open >> variable & 1);
+  }
+  return proven;
+}
 
 void interrupt_if_stopped(int /*type*/, const char* /*message*/,
                           const HighsCallbackDataOut* /*out*/, HighsCallbackDataIn* in, void* job) {
@@ -79,8 +123,8 @@ void interrupt_if_stopped(int /*type*/, const char* /*message*/,
 }
 
 // Improves `values`, and returns the most that any solution gains, or nothing if they are the best.
-std::optional<double> solve(const Program& program, std::vector<double>& values, int most_nodes,
-                            Job& job) {
+std::optional<double> solve_by_highs(const Program& program, std::vector<double>& values,
+                                     int most_nodes, Job& job) {
   const std::unique_ptr<void, void (*)(void*)> owner(Highs_create(), Highs_destroy);
   void* const highs = owner.get();
   Highs_setBoolOptionValue(highs, "output_flag", 0);
@@ -96,16 +140,17 @@ std::optional<double> solve(const Program& program, std::vector<double>& values,
   Highs_setCallback(highs, interrupt_if_stopped, &job);
   Highs_startCallback(highs, kHighsCallbackMipInterrupt);
 
+  const Matrix matrix(program);
   const std::vector<double> zeros(values.size(), 0);
   const std::vector<double> ones(values.size(), 1);
-  const std::vector<double> no_floors(program.row_limits.size(), -Highs_getInfinity(highs));
+  const std::vector<double> no_floors(matrix.row_limits.size(), -Highs_getInfinity(highs));
   const std::vector<HighsInt> whole(values.size(), kHighsVarTypeInteger);
   Highs_passMip(highs, static_cast<HighsInt>(values.size()),
-                static_cast<HighsInt>(program.row_limits.size()),
-                static_cast<HighsInt>(program.variables.size()), kHighsMatrixFormatRowwise,
+                static_cast<HighsInt>(matrix.row_limits.size()),
+                static_cast<HighsInt>(matrix.variables.size()), kHighsMatrixFormatRowwise,
                 kHighsObjSenseMaximize, 0, program.gains.data(), zeros.data(), ones.data(),
-                no_floors.data(), program.row_limits.data(), program.row_starts.data(),
-                program.variables.data(), program.factors.data(), whole.data());
+                no_floors.data(), matrix.row_limits.data(), matrix.row_starts.data(),
+                matrix.variables.data(), matrix.factors.data(), whole.data());
   Highs_setSolution(highs, values.data(), nullptr, nullptr, nullptr);
   if (Highs_run(highs) == kHighsStatusError) {
     throw std::runtime_error("the solver HiGHS failed in the search for a cut");
@@ -140,7 +185,9 @@ HittingSet solve_hitting_set(const Gates& gates, const Conflicts& conflicts, con
     if (program.variable_of[gate] != no_variable) values[program.variable_of[gate]] = start[gate];
   }
   const std::optional<double> most_gain =
-      values.empty() ? std::nullopt : solve(program, values, most_nodes, job);
+      values.empty() || solve_by_branching(program, values, most_nodes, job)
+          ? std::nullopt
+          : solve_by_highs(program, values, most_nodes, job);
 
   HittingSet result{Cut(gates.size()), 0, !most_gain};
   for (Gate gate = 0; gate < gates.size(); ++gate) {

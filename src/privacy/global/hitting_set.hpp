@@ -10,7 +10,8 @@ struct HittingSet {
   bool optimal = false;
 };
 
-/// The cut of least loss that closes a gate of each conflict, as an integer program for HiGHS.
+/// The cut of least loss that closes a gate of each conflict: by plain branching if few gates are
+/// in conflict, and otherwise as an integer program for HiGHS.
 /// `start` has no conflict. After `most_nodes` of branching, or at the job's time limit, it returns
 /// the best cut so far.
 HittingSet solve_hitting_set(const Gates& gates, const Conflicts& conflicts, const Cut& start,

@@ -1,9 +1,11 @@
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/each_column.hpp"
@@ -12,31 +14,62 @@
 namespace roughcut {
 namespace {
 
-void refuse_shared_codes(const Subject& subject, const Column& known) {
+// The first target value that the column shares with one of the target's columns.
+std::optional<std::string> shared_code(const Subject& subject, const Column& known) {
   const Target& target = subject.target;
   for (std::size_t place = 0; place < target.columns.size(); ++place) {
     const Column& column = subject.column(target.columns[place]);
-    const std::optional<std::string> code = shared_target_code(column, target.codes[place], known);
-    if (!code) continue;
-    const std::string add_target =
-        target.whole_column ? "" : fmt::format("add --target {}={}, or ", known.name, *code);
-    throw InputError(fmt::format(
-        "{0}: the target value {1} also occurs in column {2}, which holds the same kind of codes "
-        "as {3} and would give it away; {4}leave the column out with --ignore {5}, or, if it means "
-        "something else there, say --unrelated {5}",
-        subject.source(), in_quotes(*code), in_quotes(known.name), in_quotes(column.name),
-        add_target, known.name));
+    if (auto code = shared_target_code(column, target.codes[place], known)) return code;
   }
+  return std::nullopt;
 }
 
-void refuse_repeated_person(const Subject& subject, std::size_t index) {
-  const std::optional<std::string> why = why_repeated_person(subject.table, index, subject.persons);
-  if (!why) return;
-  throw InputError(fmt::format(
-      "{0}: column {1} looks like a person's identifier that repeats ({2}), and several rows of "
-      "one person are not several people; name it with --person {3}, or, if it is no person's, "
-      "leave it out with --ignore {3} or give it a taxonomy with --taxonomy {3}=FILE",
-      subject.source(), in_quotes(subject.column(index).name), *why, subject.column(index).name));
+std::string shared_codes_text(const Subject& subject,
+                              const std::vector<std::pair<std::string, std::string>>& shared) {
+  std::vector<std::string> names;
+  std::vector<std::string> targets;
+  for (const auto& [name, code] : shared) {
+    names.push_back(name);
+    if (subject.target.whole_column) continue;
+    // The user's own values are named if they fit, since they may be several, or a node.
+    std::set<std::string> values;
+    for (const auto& part : subject.target.conclusions[0].parts) values.insert(part.value);
+    if (!values.contains(code)) values = {code};
+    for (const std::string& value : values)
+      targets.push_back(fmt::format("--target {}={}", name, value));
+  }
+  return fmt::format(
+      "the target value {0} also occurs in {1}, where it is the same kind of code and would give "
+      "the target away; {2}leave that out with --ignore {3}, or, if the value means something else "
+      "there, say --unrelated {3}",
+      in_quotes(shared[0].second), fmt::join(names, " and "),
+      targets.empty() ? "" : fmt::format("add {}, or ", fmt::join(targets, " ")),
+      fmt::to_string(fmt::join(names, ",")));
+}
+
+std::string repeated_person_text(const std::string& name, const std::string& why) {
+  return fmt::format(
+      "column {0} looks like a person's identifier that repeats ({1}), and several rows of one "
+      "person are not several people; name it with --person {2}, or, if it is no person's, leave "
+      "it "
+      "out with --ignore {2} or give it a taxonomy with --taxonomy {2}=FILE",
+      in_quotes(name), why, name);
+}
+
+// The user may mean it, so this is no stop.
+void notice_unprotected_codes(const Subject& subject, Job& job) {
+  const Target& target = subject.target;
+  for (std::size_t place = 0; place < target.columns.size(); ++place) {
+    const Column& column = subject.column(target.columns[place]);
+    for (const auto& [name, value] : target.conclusions[0].parts) {
+      const std::optional<Code> code = column.find(value);
+      if (!code || target.codes[place][*code]) continue;
+      job.notice(fmt::format(
+          "{0} is a target in column {1} but not in {2}, which is released as it "
+          "is; add --target {3}={4} if it should be",
+          in_quotes(value), in_quotes(name), in_quotes(column.name), column.name, value));
+    }
+  }
 }
 
 }  // namespace
@@ -63,11 +96,29 @@ void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& j
   for (const std::string& name : options.unrelated) {
     unrelated[subject.table.column_index(name, "--unrelated")] = true;
   }
-  for_each_column(subject.known.size(), subject.table.rows, job, [&](std::size_t place) {
-    const std::size_t index = subject.known[place];
-    if (!unrelated[index]) refuse_shared_codes(subject, subject.column(index));
-    if (!subject.taxonomies[index]) refuse_repeated_person(subject, index);
+  const std::vector<std::size_t>& known = subject.known;
+  std::vector<std::optional<std::string>> codes(known.size());
+  std::vector<std::optional<std::string>> reasons(known.size());
+  for_each_column(known.size(), subject.table.rows, job, [&](std::size_t place) {
+    const std::size_t index = known[place];
+    if (!unrelated[index]) codes[place] = shared_code(subject, subject.column(index));
+    if (!subject.taxonomies[index]) {
+      reasons[place] = why_repeated_person(subject.table, index, subject.persons);
+    }
   });
+
+  // Both kinds are told at once, so that mending them takes one more run.
+  std::vector<std::pair<std::string, std::string>> shared;
+  std::vector<std::string> faults;
+  for (std::size_t place = 0; place < known.size(); ++place) {
+    const std::string& name = subject.column(known[place]).name;
+    if (codes[place]) shared.emplace_back(name, *codes[place]);
+    if (reasons[place] && faults.empty())
+      faults.push_back(repeated_person_text(name, *reasons[place]));
+  }
+  if (!shared.empty()) faults.push_back(shared_codes_text(subject, shared));
+  if (faults.empty()) return notice_unprotected_codes(subject, job);
+  throw InputError(fmt::format("{}: {}", subject.source(), fmt::join(faults, ". Also, ")));
 }
 
 }  // namespace roughcut

@@ -52,14 +52,23 @@ bool is_named_for_a_person(const Column& column) {
   });
 }
 
-// In a release, labels such as `*`, `102*` and `10 to 19` repeat because they hide people.
+bool has_hidden_cells(const Column& column) {
+  return column.kind == Kind::text && column.find(root_label);
+}
+
+// In a release, labels such as `*`, `102*` and `10 to 19` repeat because they hide people. A stray
+// one among identifiers does not make a release.
 bool is_generalized(const Column& column) {
   if (column.kind != Kind::text) return false;
+  std::vector<bool> is_label(column.values);
   for (Code code = 0; code < column.values; ++code) {
     const std::string_view text = column.texts[code];
-    if (text.ends_with('*') || text.find(" to ") != std::string_view::npos) return true;
+    is_label[code] = text.ends_with(root_label) || text.find(" to ") != std::string_view::npos;
   }
-  return false;
+  constexpr std::size_t one_in = 50;
+  const auto labels =
+      std::ranges::count_if(column.codes, [&](Code code) { return is_label[code]; });
+  return static_cast<std::size_t>(labels) * one_in > column.codes.size();
 }
 
 // Rows that repeat a value, each with the row before it that had that value.
@@ -131,7 +140,8 @@ std::optional<std::string> why_repeated_person(const Table& table, std::size_t i
           agrees_within(*earlier, sample_of(repeats_in(other, column.codes)))) {
         continue;
       }
-      if (std::ranges::any_of(table.columns, is_generalized)) return std::nullopt;
+      // The rows of a release's group agree on everything.
+      if (std::ranges::any_of(table.columns, has_hidden_cells)) return std::nullopt;
       return fmt::format("each of its {} values fixes {} and {}", column.values,
                          in_quotes(earlier->name), in_quotes(other.name));
     }
