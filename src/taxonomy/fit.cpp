@@ -8,6 +8,9 @@
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/limits.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/taxonomy/draft.hpp"
 #include "roughcut/taxonomy/label_graph.hpp"
 
 namespace roughcut {
@@ -33,7 +36,7 @@ class Fitter {
     std::size_t count = 0;
     for (Code code = 0; code < column_.values; ++code) {
       if (graph_.listed(graph_.of_code[code]) || code == column_.missing) continue;
-      if (++count <= 5) shown.push_back(fmt::format("'{}'", column_.spelling(code)));
+      if (++count <= 5) shown.push_back(in_quotes(column_.spelling(code)));
     }
     if (count == 0) return;
     throw InputError(fmt::format(
@@ -46,7 +49,7 @@ class Fitter {
   Taxonomy fit() {
     link_used_lines();
     for (const Vertex vertex : graph_.of_code) measure_depths(vertex);
-    return number_nodes();
+    return draft().finish(column_);
   }
 
  private:
@@ -131,60 +134,34 @@ class Fitter {
         refuse_cycle(top, lines);
       }
       path.push_back(top);
-      if (path.size() > max_taxonomy_depth) break;
+      if (path.size() > limits::taxonomy_depth) break;
     }
     std::uint32_t depth = vertices_[top].depth + static_cast<std::uint32_t>(path.size());
-    if (depth > max_taxonomy_depth) {
+    if (depth > limits::taxonomy_depth) {
       throw InputError(fmt::format(
           "{}, line {}: '{}' lies more than {} levels below *, which is the limit; merge levels",
           hierarchy_.source, number(*vertices_[value].parent_line), graph_.labels[value],
-          max_taxonomy_depth));
+          limits::taxonomy_depth));
     }
     for (const Vertex vertex : path) vertices_[vertex].depth = depth--;
   }
 
-  /// The inner vertex right above a value's leaf.
-  [[nodiscard]] Vertex above(Code code) const {
-    const Vertex vertex = graph_.of_code[code];
-    return vertices_[vertex].inner ? vertex : vertices_[vertex].parent;
-  }
-
-  /// Deepest first, then by their first values, so that the order of the lines does not matter.
-  [[nodiscard]] std::vector<Vertex> inner_vertices() const {
-    std::vector<Vertex> inner{root};
-    std::vector<bool> seen(vertices_.size());
-    seen[root] = true;
+  [[nodiscard]] Draft draft() const {
+    Draft draft(column_);
+    draft.inner.resize(vertices_.size());
+    for (Vertex vertex = root + 1; vertex < vertices_.size(); ++vertex) {
+      const About& about = vertices_[vertex];
+      if (!about.inner) continue;
+      draft.inner[vertex] = {about.parent, about.depth, std::string(graph_.labels[vertex])};
+    }
     for (Code code = 0; code < column_.values; ++code) {
-      for (Vertex vertex = above(code); !seen[vertex]; vertex = vertices_[vertex].parent) {
-        seen[vertex] = true;
-        inner.push_back(vertex);
-      }
+      const Vertex vertex = graph_.of_code[code];
+      const bool inner = vertices_[vertex].inner;
+      draft.above[code] = inner ? vertex : vertices_[vertex].parent;
+      // A node and the cells that hold its label are spelled alike.
+      if (inner && code != column_.missing) draft.inner[vertex].label = column_.label(code);
     }
-    std::ranges::stable_sort(inner, std::greater{},
-                             [this](Vertex vertex) { return vertices_[vertex].depth; });
-    return inner;
-  }
-
-  [[nodiscard]] Taxonomy number_nodes() const {
-    const std::vector<Vertex> inner = inner_vertices();
-    std::vector<Node> nodes(vertices_.size());
-    for (Node index = 0; index < inner.size(); ++index) {
-      nodes[inner[index]] = column_.values + index;
-    }
-    std::vector<Node> parents;
-    Strings labels;
-    std::vector<std::optional<Code>> spelled_by(vertices_.size());
-    for (Code code = 0; code < column_.values; ++code) {
-      parents.push_back(nodes[above(code)]);
-      labels.push_back(column_.label(code));
-      if (code != column_.missing) spelled_by[graph_.of_code[code]] = code;
-    }
-    for (const Vertex vertex : inner) {
-      parents.push_back(nodes[vertices_[vertex].parent]);
-      const std::optional<Code> code = vertex == root ? std::nullopt : spelled_by[vertex];
-      labels.push_back(code ? column_.label(*code) : std::string(graph_.labels[vertex]));
-    }
-    return {column_.values, std::move(parents), std::move(labels)};
+    return draft;
   }
 
   const Hierarchy& hierarchy_;

@@ -5,9 +5,6 @@
 
 namespace roughcut {
 
-/// The most levels that a value may lie below the root.
-inline constexpr std::uint32_t max_taxonomy_depth = 100;
-
 /// What becomes of a value that no line lists. A missing cell always goes under the root.
 enum class Unlisted { refused, under_root };
 

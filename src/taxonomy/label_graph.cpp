@@ -5,6 +5,21 @@
 #include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
+namespace {
+
+/// Without the apostrophes that the `taxonomy` command puts where a spreadsheet would see a
+/// formula.
+std::string unguarded(std::string_view label) {
+  std::string text;
+  bool starts_cell = true;
+  for (const char byte : label) {
+    if (!starts_cell || byte != '\'') text += byte;
+    starts_cell = byte == ',' || byte == '\t';
+  }
+  return text;
+}
+
+}  // namespace
 
 // The vertices are the root, then the column's codes, then other labels as they turn up.
 LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
@@ -22,7 +37,8 @@ LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
     const auto [entry, is_new] = known.try_emplace(label);
     Vertex& vertex = entry->second;
     if (!is_new) return vertex;
-    const std::optional<Code> code = column.find(label);
+    std::optional<Code> code = column.find(label);
+    if (!code && label.find('\'') != std::string_view::npos) code = column.find(unguarded(label));
     vertex = code ? graph.of_code[*code] : static_cast<Vertex>(graph.labels.size());
     if (!code) graph.labels.emplace_back();
     if (!graph.listed(vertex)) graph.labels[vertex] = label;

@@ -1,46 +1,15 @@
 #include "roughcut/privacy/local/grouping.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/local/search.hpp"
-#include "roughcut/table/classes.hpp"
 
 namespace roughcut {
 namespace {
 
 using local::Groups;
-using local::Unit;
 using local::Units;
-
-/// The classes that the cut makes; none if they part a person's rows or are not all safe.
-Groups groups_of_cut(const GroupingProblem& problem, const Units& units) {
-  if (problem.cut.empty()) return {};
-  Classes classes = classes_of({}, problem.rows);
-  std::vector<Code> nodes(problem.rows);
-  for (std::size_t column = 0; column < problem.columns.size(); ++column) {
-    for (Row row = 0; row < problem.rows; ++row) {
-      nodes[row] = problem.cut[column][problem.columns[column].codes[row]];
-    }
-    const std::array<std::span<const Code>, 2> keys{classes.of_row, nodes};
-    classes = classes_of(keys, problem.rows);
-  }
-
-  Groups groups(classes.size());
-  for (Unit unit = 0; unit < units.size(); ++unit) {
-    const Code group = classes.of_row[units.rows(unit)[0]];
-    for (const Row row : units.rows(unit)) {
-      if (classes.of_row[row] != group) return {};
-    }
-    groups[group].push_back({unit, units.copies(unit)});
-  }
-  for (const local::Group& group : groups) {
-    if (!units.limits().met_by(units.tally(group))) return {};
-  }
-  std::ranges::sort(groups, {}, [](const local::Group& group) { return group[0].unit; });
-  return groups;
-}
 
 /// Deals each unit's rows to the groups that hold its copies.
 std::vector<Grouping::Share> deal_rows(const GroupingProblem& problem, const Units& units,
@@ -80,7 +49,7 @@ Grouping group_rows(const GroupingProblem& problem, Job& job) {
     throw UnsafeError("no release can meet the policy: all the rows together do not");
   }
 
-  const Groups groups = search_groups(units, groups_of_cut(problem, units), problem.effort, job);
+  const auto [groups, saving] = search_groups(units, problem.effort, job);
   result.groups = groups.size();
   result.shares = deal_rows(problem, units, groups);
   for (const local::Group& group : groups) {
@@ -98,6 +67,7 @@ Grouping group_rows(const GroupingProblem& problem, Job& job) {
     }
     result.cost += cost;
   }
+  result.start_cost = result.cost + saving;
   return result;
 }
 

@@ -34,8 +34,6 @@ struct GroupingProblem {
   Count k = 1;
   Fraction bound{1, 1};
   double effort = 1;  ///< The work to spend, as a multiple of the default.
-  /// A safe global rule set to beat, or empty: for each column, the node that each value rises to.
-  std::vector<std::vector<Node>> cut;
 };
 
 struct Grouping {
@@ -51,7 +49,8 @@ struct Grouping {
   /// For each column, each group's node: CellCosts::released_as of its values' lowest common
   /// ancestor. Two groups may have the same nodes.
   std::vector<std::vector<Node>> nodes;
-  double cost = 0;  ///< The sum over all cells, with weights.
+  double cost = 0;        ///< The sum over all cells, with weights.
+  double start_cost = 0;  ///< What an effort of 0 gives.
 };
 
 /// Groups that each meet k and the bound, at a low cost. Throws UnsafeError if all the rows

@@ -4,8 +4,12 @@
 
 namespace roughcut::local {
 
-/// The cheapest safe groups found with that effort. All units together must be safe, and so must
-/// each group of `rival`, which may be empty; the result never costs more than it.
-Groups search_groups(const Units& units, Groups rival, double effort, Job& job);
+struct Found {
+  Groups groups;
+  double saving = 0;  ///< How much less they cost than the groups that the search started from.
+};
+
+/// The cheapest safe groups found with that effort. All units together must be safe.
+Found search_groups(const Units& units, double effort, Job& job);
 
 }  // namespace roughcut::local
