@@ -46,7 +46,7 @@ class Lines {
   std::string_view value(std::string_view stops) {
     std::string_view text;
     if (rest_.starts_with('\'') || rest_.starts_with('"')) {
-      text = unquote();
+      text = trimmed(unquote());
     } else {
       const std::size_t end = std::min(rest_.find_first_of(stops), rest_.size());
       text = trimmed(rest_.substr(0, end));

@@ -22,7 +22,7 @@ namespace {
 template <typename Value>
 Value load(std::string_view raw) {
   Value value{};
-  std::memcpy(&value, raw.data(), sizeof value);
+  std::copy_n(raw.begin(), sizeof value, reinterpret_cast<char*>(&value));
   return value;
 }
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/job/memory.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
@@ -178,6 +179,8 @@ class ColumnReader {
     std::vector<Code> code_of_entry(source_.dictionary_size());
     for (std::size_t cell = 0; cell < entries_.size(); ++cell)
       code_of_entry[entries_[cell]] = ranks.of_item[cell];
+    column_.codes.reserve(source_.codes.size());
+    map_ahead(column_.codes.data(), source_.codes.size() * sizeof(Code));
     column_.codes.resize(source_.codes.size());
     std::ranges::transform(source_.codes, column_.codes.begin(),
                            [&](Code entry) { return code_of_entry[entry]; });

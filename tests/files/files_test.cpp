@@ -35,6 +35,7 @@ TEST(Escape, NothingBecomesAFormula) {
   EXPECT_EQ(cell(" @SUM(1,2)"), "\"' @SUM(1,2)\"");
   EXPECT_EQ(cell("-2+3"), "'-2+3");
   EXPECT_EQ(cell("a;=b"), "a;'=b");
+  EXPECT_EQ(cell("-2\t\t%"), "'-2\t'\t%");
   EXPECT_EQ(cell("-2.5"), "-2.5");
 }
 

@@ -11,6 +11,7 @@
 namespace roughcut::fuzz {
 
 /// A workbook's seed is its worksheet, strings and styles, with `~` between them.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long seeds span lines.
 inline const std::vector<std::string> format_seeds{
     "% note\n@relation r\n@attribute 'a b' {x,'y,z'}\n@attribute n REAL\n@attribute d date\n@data\n"
     "'y,z',1.5,\"2024-01-02\" % end\n{1 2, 2 ?}\nx,?,'\\''\n",
@@ -24,6 +25,7 @@ inline const std::vector<std::string> format_seeds{
     R"(<sst><si><r><t>a_x000D_</t></r></si></sst>~)"
     R"(<s><numFmts><numFmt numFmtId="164" formatCode="[Red]d\-m &quot;h&quot;"/></numFmts>)"
     R"(<cellXfs><xf/><xf numFmtId="164"/></cellXfs></s>)"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 // Random bytes would hardly ever pass a zip archive's checksums, so they are packed here.
 inline std::string as_workbook(std::string_view bytes) {

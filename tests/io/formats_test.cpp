@@ -156,7 +156,7 @@ TEST(EveryFormat, ADamagedFileIsRefused) {
 TEST(Arff, DenseAndSparse) {
   const std::string head =
       "% c\n@RELATION r\n@attribute 'a b' {no, yes}\n@attribute\tn\treal\n@data\n";
-  EXPECT_EQ(cells_of(parse(head + "yes, 1.5 % note\n{1 2}\n{0 'it\\'s'}\n?,?\n", "-")),
+  EXPECT_EQ(cells_of(parse(head + "yes, 1.5 % note\n{1 2}\n{0 'it\\'s'}\n' ',?\n", "-")),
             (Grid{{"a b", "n"}, {"yes", "1.5"}, {"no", "2"}, {"it's", "0"}, {"", ""}}));
   EXPECT_THAT(error(head + "yes\n"), HasSubstr("line 6: the row has 1 values"));
   EXPECT_THAT(error(head + "yes,1,{5}\n"), HasSubstr("line 6: the row has a weight"));

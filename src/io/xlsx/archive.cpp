@@ -111,8 +111,11 @@ void Archive::for_each(const std::string& part, std::string_view parent, std::st
     }
     std::size_t end = xml.find(parent_end);
     done = end != xml.npos;
-    if (!done && (end = xml.rfind(element_end)) == xml.npos) return;
-    if (!done) end += element_end.size();
+    if (!done) {
+      end = xml.rfind(element_end);
+      if (end == xml.npos) return;
+      end += element_end.size();
+    }
     if (end > 2 * piece_bytes) job_.require_memory(end * tree_bytes_per_byte);
     pugi::xml_document parsed;
     if (!parsed.load_buffer_inplace(xml.data(), end, parse_options | pugi::parse_fragment,
@@ -126,8 +129,8 @@ void Archive::for_each(const std::string& part, std::string_view parent, std::st
   // Reading on after the parent's end lets the archive's checksum be tested.
   read(part, [&](std::string_view piece) {
     if (done) return true;
-    if ((xml += piece).size() > longest_element)
-      refuse(part + " has a row past the limit of 64 MiB");
+    xml += piece;
+    if (xml.size() > longest_element) refuse(part + " has a row past the limit of 64 MiB");
     if (xml.size() >= next_try) parse_ready();
     return wanted;
   });
