@@ -37,7 +37,7 @@ std::string member_text(const std::string& value) {
 std::string set_text(const Feature& feature, const Check& check) {
   const std::size_t left_out = feature.values.size() - check.values.size();
   if (left_out == 0) return feature.name + " is known";
-  const bool by_exception = check.values.size() > 3 && left_out * 2 < check.values.size();
+  const bool by_exception = written_by_exception(check.values.size(), left_out);
   std::vector<std::string> members;
   if (by_exception) {
     for (Code value = 0; value < feature.values.size(); ++value) {

@@ -7,6 +7,11 @@
 
 namespace roughcut {
 
+/// Whether a set of `inside` values is written by naming the `left_out` others.
+constexpr bool written_by_exception(std::size_t inside, std::size_t left_out) {
+  return inside > 3 && left_out * 2 < inside;
+}
+
 /// `colour = red`, `colour in {red, blue}`, `age >= 40`, `18 <= age < 40`. A set that leaves out
 /// just a few of many values is written `colour in {any but red}`.
 std::string check_text(const Model& model, const Check& check, Wording wording);

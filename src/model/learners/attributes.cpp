@@ -17,6 +17,7 @@ constexpr double quantiles_per_root_row = 0.5;
 constexpr double fewest_quantiles = 12;
 constexpr double most_quantiles = 32;
 constexpr double share_moved_for_roundness = 0.3;
+constexpr double few_values = 8;
 constexpr std::size_t most_entropy_cuts = 24;
 constexpr std::size_t most_attributes_of_a_form = 4;
 constexpr Count fewest_rows_among_many_values = 4;
@@ -111,7 +112,8 @@ Attribute range_attribute(const Column& column, std::vector<double> bounds) {
 
 void add_value_attributes(const Table& table, const Column& column, Attributes& attributes) {
   for (const std::vector<Code>& codes : commonest(value_counts(table, column), 0)) {
-    Attribute attribute{.complete = codes.size() == known_values(column)};
+    Attribute attribute{.complete = codes.size() == known_values(column),
+                        .doublings = std::max(0.0, std::log2(known_values(column) / few_values))};
     attribute.bin_of_code.assign(column.values, no_bin);
     for (const Code code : codes) attribute.bin_of_code[code] = Bin(attribute.bins++);
     attributes.push_back(std::move(attribute));
@@ -157,12 +159,6 @@ bool is_ordered(const Table& table, std::size_t index) {
 }
 
 }  // namespace
-
-int Attribute::named_values(Bins set) const {
-  if (form != Form::values) return 1;
-  const int inside = std::popcount(set);
-  return complete ? std::min(inside, static_cast<int>(bins) - inside) : inside;
-}
 
 Attributes find_attributes(const Training& training, Job& job) {
   const Table& table = training.table;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "roughcut/model/training.hpp"
+#include "roughcut/model/wording.hpp"
 
 namespace roughcut::learners {
 
@@ -41,9 +42,16 @@ struct Attribute {
   /// For values: each has a bin, so that a set can be written as "any but" the others.
   bool complete = false;
 
+  /// For values: how often the column's number of values doubles beyond a few. Among many values,
+  /// some fit the labels by chance, so each is dearer to name.
+  double doublings = 0;
+
   [[nodiscard]] Bins all_bins() const { return bins_below(bins); }
-  /// How many values a reader is shown for this set.
-  [[nodiscard]] int named_values(Bins set) const;
+  /// How many values a reader is shown for a set of `inside` bins.
+  [[nodiscard]] std::size_t named_values(std::size_t inside) const {
+    if (form != Form::values) return 1;
+    return complete && written_by_exception(inside, bins - inside) ? bins - inside : inside;
+  }
 };
 
 using Attributes = std::vector<Attribute>;

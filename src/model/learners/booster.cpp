@@ -9,21 +9,32 @@
 namespace roughcut::learners {
 namespace {
 
-constexpr double learning_rate = 0.5;
+constexpr double first_rate = 0.2;
+constexpr double last_rate = 0.7;
+constexpr double steps_to_last_rate = 150;
 constexpr double weight_damping = 1;
 constexpr double search_damping = 1;
 constexpr double largest_step = 3;
-constexpr double attribute_share = 0.6;
+constexpr double attribute_share = 0.8;
 constexpr double literal_price = 0.1;
 constexpr double value_price = 0.1;
+constexpr double choice_price = 0.5;
 constexpr double longest_rule = 6;
 constexpr double least_scale = 0.001;
+constexpr double least_scale_per_label = 0.005;
+constexpr double largest_least_scale = 0.15;
 constexpr std::size_t noise_size = 4096;
 constexpr std::size_t fewest_steps_between_normalizing = 8;
 
+// Among many labels, most words have only tiny errors for any one. Drawing from few of those words
+// saves most of a search.
+float least_scale_for(Code labels) {
+  return float(
+      std::clamp(least_scale_per_label * (labels - 2.0), least_scale, largest_least_scale));
+}
+
 double newton_step(double slope, double curvature) {
-  return learning_rate *
-         std::clamp(slope / (curvature + weight_damping), -largest_step, largest_step);
+  return std::clamp(slope / (curvature + weight_damping), -largest_step, largest_step);
 }
 
 }  // namespace
@@ -41,7 +52,6 @@ Booster::Booster(const Sample& sample, const DraftLimits& limits, Slots held_out
       waited_(sample.labels()),
       noise_(noise_size + word_bits),
       offsets_(sample.words()),
-      least_scales_(sample.words(), float(least_scale)),
       scales_(sample.words()),
       errors_(sample.words()),
       drawn_(sample.words()) {
@@ -97,8 +107,8 @@ Code Booster::next_label() {
 
 void Booster::draw_evidence(const LabelOdds& odds) {
   for (std::uint16_t& offset : offsets_) offset = std::uint16_t(random_.below(noise_size));
-  draw_errors(odds, {training_.data(), least_scales_.data(), noise_.data(), offsets_.data(),
-                     errors_.data(), scales_.data(), drawn_.data()});
+  draw_errors(odds, {training_.data(), least_scale_for(sample_.labels()), noise_.data(),
+                     offsets_.data(), errors_.data(), scales_.data(), drawn_.data()});
   evidence_.pro.clear();
   evidence_.con.clear();
   for (std::size_t word = 0; word < odds.words; ++word) {
@@ -118,14 +128,19 @@ void Booster::step(Code label) {
   const Merit merit{.form = limits_.bounds_support() ? Merit::Form::purity : Merit::Form::contrast,
                     .damping = search_damping * sample_.unit(),
                     .literal_price = literal_price * sample_.unit(),
-                    .value_price = value_price * sample_.unit()};
+                    .value_price = value_price * sample_.unit(),
+                    .choice_price = choice_price * sample_.unit()};
   search_.literals().choose_attributes(attribute_share, random_);
   Draft draft{search_.grow(evidence_, merit, label, std::size_t(longest_rule))};
 
   const Slots inside = matching(sample_, draft);
   const Slopes slopes = sum_slopes(odds, errors_.data(), weights_.data(), inside.data());
-  const double step_inside = newton_step(slopes.slope_inside, slopes.curvature_inside);
-  const double step_outside = newton_step(slopes.slope_outside, slopes.curvature_outside);
+  // Noisy tables stop early, and need small steps; those that go on can afford larger ones.
+  const double rate =
+      std::lerp(first_rate, last_rate,
+                std::min(1.0, double(rules_.size()) / sample_.labels() / steps_to_last_rate));
+  const double step_inside = rate * newton_step(slopes.slope_inside, slopes.curvature_inside);
+  const double step_outside = rate * newton_step(slopes.slope_outside, slopes.curvature_outside);
   scale_odds(odds, inside.data(), float(std::exp(step_inside)), float(std::exp(step_outside)));
   promise_[label] = (promise_[label] + step_inside * slopes.slope_inside + 1e-3) / 2;
 

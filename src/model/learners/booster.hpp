@@ -61,7 +61,6 @@ class Booster {
   // Space for a step.
   std::vector<float> noise_;
   std::vector<std::uint16_t> offsets_;
-  std::vector<float> least_scales_;
   std::vector<float> scales_;
   std::vector<SlotValues> errors_;
   Slots drawn_;

@@ -94,8 +94,9 @@ double calibrating_factor(const HeldOutScores& held, Code labels) {
   return factor;
 }
 
-// The members advance together until their held-out loss has long stopped falling.
-void boost(std::vector<Booster>& members, Code labels, std::size_t most_steps, double effort,
+// The members advance together until their held-out loss has long stopped falling, and then this
+// returns true, or until they reach a limit.
+bool boost(std::vector<Booster>& members, Code labels, std::size_t most_steps, double effort,
            Job& job) {
   const std::size_t fewest = std::max<std::size_t>(fewest_steps, labels);
   std::vector<double> losses(members.size());
@@ -118,9 +119,11 @@ void boost(std::vector<Booster>& members, Code labels, std::size_t most_steps, d
       least_loss = loss;
       steps_at_least_loss = steps;
     }
-    if (spent > effort || double(steps) > patience * double(steps_at_least_loss + fewest)) break;
+    if (double(steps) > patience * double(steps_at_least_loss + fewest)) return true;
+    if (spent > effort) break;
     job.advance(spent / effort);
   }
+  return false;
 }
 
 }  // namespace
@@ -138,11 +141,11 @@ Vote boost_committee(const Sample& sample, const DraftLimits& limits, std::size_
   for (std::size_t member = 0; member < size; ++member) {
     members.emplace_back(sample, limits, held_out_part(sample, member, parts), member);
   }
-  boost(members, sample.labels(), max_rules / size, effort, job);
+  const bool converged = boost(members, sample.labels(), max_rules / size, effort, job);
 
   const double scale =
       calibrating_factor(held_out_scores(sample, members), sample.labels()) / double(size);
-  Vote vote{.intercepts = std::vector<double>(sample.labels())};
+  Vote vote{.intercepts = std::vector<double>(sample.labels()), .converged = converged};
   for (const Booster& member : members) {
     for (const WeightedRule& rule : member.rules()) {
       vote.rules.push_back({rule.draft, rule.label, scale * rule.weight});

@@ -10,6 +10,7 @@ namespace roughcut::learners {
 struct Vote {
   std::vector<WeightedRule> rules;
   std::vector<double> intercepts;
+  bool converged = false;  ///< More rules would not have helped.
 };
 
 /// The mean of a few boosters, each of which holds out a different part of the examples. Their

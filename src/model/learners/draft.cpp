@@ -86,14 +86,12 @@ ModelRule rule_of(const Draft& draft, const Attributes& attributes, const Traini
   return rule;
 }
 
-DraftLimits::DraftLimits(const Training& training, const Examples& examples, const Sample& sample)
-    : max_length_(
-          static_cast<std::size_t>(training.limits.max_length.value_or(default_max_length))),
+DraftLimits::DraftLimits(const RuleLimits& limits, Count rows, const Examples& examples,
+                         const Sample& sample)
+    : max_length_(static_cast<std::size_t>(limits.max_length.value_or(default_max_length))),
       rows_each_(examples.rows_each),
       stretches_(sample.labels()) {
-  if (const auto& support = training.limits.min_support) {
-    min_rows_ = double(support->rows_of(training.table.total_weight));
-  }
+  if (limits.min_support) min_rows_ = double(limits.min_support->rows_of(rows));
   for (const Sample::Stretch& stretch : sample.stretches()) {
     if (stretch.layer == 0) stretches_[stretch.label] = stretch;
   }
@@ -101,9 +99,7 @@ DraftLimits::DraftLimits(const Training& training, const Examples& examples, con
 
 bool DraftLimits::supported(const Slots& slots, Code label) const {
   if (!bounds_support()) return true;
-  const Word* own = slots.data() + stretches_[label].begin;
-  const Count examples = count_both(own, own, stretches_[label].end - stretches_[label].begin);
-  return double(examples) * rows_each_[label] >= min_rows_;
+  return double(stretches_[label].count_in(slots)) * rows_each_[label] >= min_rows_;
 }
 
 }  // namespace roughcut::learners

@@ -33,8 +33,8 @@ ModelRule rule_of(const Draft& draft, const Attributes& attributes, const Traini
 /// The bounds that the user put on a rule.
 class DraftLimits {
  public:
-  /// The sample's first layer must be `examples` themselves.
-  DraftLimits(const Training& training, const Examples& examples, const Sample& sample);
+  /// The sample's first layer must be `examples` themselves, drawn from that many `rows`.
+  DraftLimits(const RuleLimits& limits, Count rows, const Examples& examples, const Sample& sample);
 
   [[nodiscard]] std::size_t max_length() const { return max_length_; }
   [[nodiscard]] bool bounds_support() const { return min_rows_ > 0; }

@@ -60,6 +60,7 @@ struct Merit {
   double damping = 0;        ///< Mass added before taking a share, so that few slots prove little.
   double literal_price = 0;  ///< For each literal.
   double value_price = 0;    ///< For each value that a set names, after the first.
+  double choice_price = 0;   ///< For each value that it names, times Attribute::doublings.
 
   [[nodiscard]] double of(Tally tally) const {
     const double surplus = tally.pro - strictness * tally.con;

@@ -85,7 +85,7 @@ void draw_errors(const LabelOdds& label, const ErrorDraw& draw) {
     const float* totals = label.totals[word].of_slot.data();
     float* errors = draw.errors[word].of_slot.data();
     const Word chosen = draw.chosen[word];
-    auto largest = hn::Set(floats, draw.least_scales[word]);
+    auto largest = hn::Set(floats, draw.least_scale);
     for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
       const auto belief = hn::Div(hn::Load(floats, odds + slot), hn::Load(floats, totals + slot));
       const auto error = hn::IfThenElseZero(

@@ -55,11 +55,11 @@ struct LabelOdds {
 
 /// Sets `errors` to how far each slot of `chosen` is from the truth, and 0 for the others.
 /// Then draws slots, each with a chance of its error over its word's entry in `scales`: the word's
-/// largest error, or `least_scales` if that is more. `noise` is even between 0 and 1, and has 64
+/// largest error, or `least_scale` if that is more. `noise` is even between 0 and 1, and has 64
 /// numbers from each of `offsets` on.
 struct ErrorDraw {
   const Word* chosen;
-  const float* least_scales;
+  float least_scale;
   const float* noise;
   const std::uint16_t* offsets;
   SlotValues* errors;

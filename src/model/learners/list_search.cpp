@@ -9,13 +9,13 @@ namespace roughcut::learners {
 namespace {
 
 constexpr double block_chance = 0.15;
-constexpr double rival_chance = 0.5;
+constexpr double rival_chance = 0.8;
 constexpr double same_label_chance = 0.5;
-constexpr double strictest_rival = 4;
+constexpr double strictest_rival = 8;
 constexpr double strictest_growth = 2;
 constexpr double growth_damping = 1;
-constexpr double growth_attribute_share = 0.7;
-constexpr double tries_in_a_sweep = 12;
+constexpr double growth_attribute_share = 0.8;
+constexpr double tries_in_a_sweep = 8;
 
 }  // namespace
 

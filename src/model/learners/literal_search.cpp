@@ -9,6 +9,12 @@ namespace {
 
 constexpr std::size_t most_named_values = 8;
 
+// What a set of `inside` bins costs beyond the price of any literal.
+double set_price(const Attribute& attribute, std::size_t inside, const Merit& merit) {
+  const auto named = double(attribute.named_values(inside));
+  return merit.value_price * (named - 1) + merit.choice_price * named * attribute.doublings;
+}
+
 }  // namespace
 
 // The best literal so far, as attributes are offered one by one.
@@ -91,7 +97,8 @@ class LiteralSearch::Scan {
     if (attribute.bins == 2) return;
     const Tally all = known(attribute);
     for (std::size_t bin = 0; bin < attribute.bins; ++bin) {
-      offer(attribute.all_bins() ^ Bins{1} << bin, all - search_.tally(first_ + bin), 0);
+      offer(attribute.all_bins() ^ Bins{1} << bin, all - search_.tally(first_ + bin),
+            merit_.value_price);
     }
   }
 
@@ -119,9 +126,11 @@ class LiteralSearch::Scan {
         const std::uint32_t bin = ranked[from_top ? count - 1 - taken : taken] & 63;
         bins |= Bins{1} << bin;
         inside = inside + search_.tally(first_ + bin);
-        const double extra_price = merit_.value_price * double(taken);
-        offer(bins, inside, extra_price);
-        if (attribute.complete) offer(attribute.all_bins() ^ bins, all - inside, extra_price);
+        offer(bins, inside, set_price(attribute, taken + 1, merit_));
+        const std::size_t others = attribute.bins - taken - 1;
+        if (attribute.complete && attribute.named_values(others) <= most_named_values) {
+          offer(attribute.all_bins() ^ bins, all - inside, set_price(attribute, others, merit_));
+        }
       }
     }
   }
@@ -168,8 +177,8 @@ double LiteralSearch::worth(const Literal& literal, const Merit& merit) const {
 }
 
 double LiteralSearch::price(const Literal& literal, const Merit& merit) const {
-  const int named = sample_.attributes()[literal.attribute].named_values(literal.bins);
-  return merit.literal_price + merit.value_price * (named - 1);
+  const Attribute& attribute = sample_.attributes()[literal.attribute];
+  return merit.literal_price + set_price(attribute, std::popcount(literal.bins), merit);
 }
 
 void LiteralSearch::choose_attributes(double share, Random& random) {

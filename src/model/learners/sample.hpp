@@ -44,6 +44,10 @@ class Sample {
     std::size_t end = 0;
     std::size_t examples = 0;
     std::size_t slots = 0;
+
+    [[nodiscard]] Count count_in(const Slots& set) const {
+      return count_both(set.data() + begin, set.data() + begin, end - begin);
+    }
   };
 
   /// The attributes must outlive the sample.

@@ -13,9 +13,23 @@ using namespace learners;
 
 constexpr double vote_blanked_weight = 0.6;
 constexpr double vote_rows_for_one_copy = 20000;
-constexpr double vote_effort_for_any_table = 5e7;
+constexpr double vote_effort_for_any_table = 1e8;
+constexpr double vote_labels_for_that_effort = 8;
+constexpr double vote_attributes_for_that_effort = 20;
+constexpr double vote_most_effort = 1e10;
 constexpr double vote_effort_per_example = 3e4;
-constexpr Count default_max_rules = 10'000;
+constexpr double rules_for_any_table = 2500;
+constexpr double rules_per_label = 500;
+constexpr double most_rules = 20000;
+
+double effort_for(const Examples& examples) {
+  const double labels = std::max(1.0, examples.labels() / vote_labels_for_that_effort);
+  const double width =
+      std::sqrt(std::max(1.0, double(examples.bins.size()) / vote_attributes_for_that_effort));
+  return std::min(vote_most_effort,
+                  width * (vote_effort_for_any_table +
+                           vote_effort_per_example * double(examples.size()) * labels));
+}
 
 // Adding one number to all the scores changes nothing, so the middle score becomes 0: a rule then
 // shows only the labels that it speaks for or against. Four decimals keep a model's file readable.
@@ -39,11 +53,10 @@ std::vector<ModelRule> learn_vote(const Training& training, Job& job) {
   const double copies = std::sqrt(vote_rows_for_one_copy / double(examples.size()));
   const std::array<Layer, 2> layers{{{&examples}, {&examples, copies, true, vote_blanked_weight}}};
   const Sample sample(attributes, layers, job);
-  const DraftLimits limits(training, examples, sample);
-  const auto max_rules = std::size_t(training.limits.max_rules.value_or(default_max_rules));
-  const double effort =
-      vote_effort_for_any_table + vote_effort_per_example * double(examples.size());
-  Vote vote = boost_committee(sample, limits, max_rules, effort, job);
+  const DraftLimits limits(training.limits, training.table.total_weight, examples, sample);
+  const auto max_rules = std::size_t(training.limits.max_rules.value_or(
+      Count(std::min(most_rules, rules_for_any_table + rules_per_label * sample.labels()))));
+  Vote vote = boost_committee(sample, limits, max_rules, effort_for(examples), job);
 
   std::map<Draft, std::vector<double>> scores_of;
   for (WeightedRule& rule : vote.rules) {
