@@ -97,6 +97,13 @@ def test_formula_results_and_inline_strings(cli, rules, clean, tmp_path):
     assert rules("t.xlsx") == clean
 
 
+def test_the_decimal_mark_is_only_for_a_workbooks_text(rules, tmp_path):
+    workbook([["true", "typed", "d"], [1.234, "1.234", "x"]]).save(tmp_path / "t.xlsx")
+    listed = rules("t.xlsx", "--decimal", "comma")
+    assert "true=1.234," in listed
+    assert "typed=1234," in listed
+
+
 def test_a_workbook_longer_than_one_piece(rules, tmp_path):
     rows = [["x", "d"]] + [[f"value {row}", row % 3] for row in range(4000)]
     workbook(rows).save(tmp_path / "t.xlsx")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "roughcut/io/xlsx/workbook.hpp"
 #include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace xlsx {
@@ -56,15 +58,20 @@ Worksheets list_worksheets(pugi::xml_node workbook, const Relations& relations) 
   return sheets;
 }
 
+struct WorksheetRow : SampleRow {
+  std::vector<std::size_t> strings;  // The columns whose cells are stored as text.
+};
+
 // Calls `visit` with each row that is not blank, until it returns false.
 void read_rows(Archive& archive, const std::string& part, const Cells& cells,
-               const std::string& source, const std::function<bool(const SampleRow&)>& visit) {
-  SampleRow row;
+               const std::string& source, const std::function<bool(const WorksheetRow&)>& visit) {
+  WorksheetRow row;
   std::size_t last_filled = 0;
   const auto place = [&] { return fmt::format("{}, row {}", source, row.line); };
   archive.for_each(part, "sheetData", "row", [&](pugi::xml_node node) {
     row.line = node.attribute("r").as_uint(row.line + 1);
     row.cells.clear();
+    row.strings.clear();
     std::size_t column = 0;  // From 1.
     for (const pugi::xml_node cell : node) {
       if (!is_named(cell.name(), "c")) continue;
@@ -82,6 +89,8 @@ void read_rows(Archive& archive, const std::string& part, const Cells& cells,
       check_cell_size(text->size(), place);
       if (text->empty()) continue;
       if (row.cells.size() < column) row.cells.resize(column);
+      if (std::string_view(cell.attribute("t").as_string("n")) != "n")
+        row.strings.push_back(column - 1);
       row.cells[column - 1] = std::move(*text);
     }
     if (row.cells.empty()) return true;
@@ -90,19 +99,33 @@ void read_rows(Archive& archive, const std::string& part, const Cells& cells,
   });
 }
 
-using RowSource = std::function<void(const std::function<bool(const SampleRow&)>&)>;
+using RowSource = std::function<void(const std::function<bool(const WorksheetRow&)>&)>;
 
 std::vector<SampleRow> take_sample(const RowSource& rows, std::size_t first_line) {
   std::vector<SampleRow> sample;
   std::size_t length = 0;
-  rows([&](const SampleRow& row) {
+  rows([&](const WorksheetRow& row) {
     if (row.line < first_line) return true;
-    sample.push_back(row);
+    sample.push_back(static_cast<const SampleRow&>(row));
     length = std::max(length, row.cells.size());
     return sample.size() < sample_rows;
   });
   for (SampleRow& row : sample) row.cells.resize(length);
   return sample;
+}
+
+// True numbers have no notation, so --decimal must not reread them. Dates and padded codes stay.
+void store_as_numbers(SheetColumn& column) {
+  std::vector<double> numbers;
+  for (Code code = 0; code < column.texts.size(); ++code) {
+    const auto number = parse_number(column.texts[code]);
+    if (!number && !column.texts[code].empty()) return;
+    numbers.push_back(number.value_or(std::nan("")));
+  }
+  if (std::ranges::all_of(numbers, [](double number) { return std::isnan(number); })) return;
+  column.stored_as = Kind::number;
+  column.numbers = std::move(numbers);
+  column.texts = {};
 }
 
 Sheet read_table_rows(const RowSource& rows, const std::string& source, const FileOptions& options,
@@ -117,9 +140,10 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
   }
   Sheet sheet{.source = source};
   std::vector<ColumnBuilder> columns(header.cells.size());
+  std::vector<bool> has_strings(most_columns);
   Row count = 0;
   std::size_t last_line = header.line;
-  rows([&](const SampleRow& row) {
+  rows([&](const WorksheetRow& row) {
     if (row.line <= header.line) return true;
     job.check();
     if (const std::size_t gap = row.line - std::exchange(last_line, row.line) - 1;
@@ -136,6 +160,7 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
       columns[index].pad(count);
       columns[index].add(index < row.cells.size() ? row.cells[index] : std::string_view());
     }
+    for (const std::size_t index : row.strings) has_strings[index] = true;
     check_shape(source, columns.size(), ++count);
     return true;
   });
@@ -143,14 +168,17 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
     sheet.columns.push_back(
         std::move(columns[index]).finish(index < header.cells.size() ? header.cells[index] : ""));
   }
-  settle_names(sheet);
   if (!options.header_row) check_margin_rows(sheet, header.line, job);
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (!has_strings[index]) store_as_numbers(sheet.columns[index]);
+  }
+  settle_names(sheet);
   return sheet;
 }
 
 Sheet read_basket_rows(const RowSource& rows, const std::string& source) {
   BasketLinesBuilder builder(source);
-  rows([&](const SampleRow& row) {
+  rows([&](const WorksheetRow& row) {
     for (const std::string& item : row.cells) builder.add(item);
     builder.end_basket();
     return true;
@@ -174,7 +202,7 @@ std::size_t first_table(const Worksheets& sheets,
   for (std::size_t index = 0; index < sheets.parts.size(); ++index) {
     if (sheets.hidden[index]) continue;
     int wide_rows = 0;
-    rows_of(index)([&](const SampleRow& row) {
+    rows_of(index)([&](const WorksheetRow& row) {
       if (std::ssize(row.cells) - std::ranges::count(row.cells, std::string()) > 1) ++wide_rows;
       return wide_rows < 2;
     });
