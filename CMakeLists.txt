@@ -38,4 +38,8 @@ if(ROUGHCUT_DEVELOPER)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  # Never built here: this tells clang-tidy how the sample outside program is compiled.
+  add_library(outside OBJECT EXCLUDE_FROM_ALL
+    tests/install/outside/main.cpp tests/install/outside/headers.cpp)
+  target_link_libraries(outside PRIVATE roughcut::io roughcut::present roughcut::store)
 endif()

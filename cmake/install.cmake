@@ -16,8 +16,9 @@ set(CMAKE_INSTALL_MESSAGE NEVER)
 
 if(SKBUILD)
   # pip puts scripts in bin/ and data under the prefix, so the program starts with no Python.
+  # With --target it would drop a folder named lib.
   install(TARGETS roughcut_cli DESTINATION "${SKBUILD_SCRIPTS_DIR}")
-  set(folder "${SKBUILD_DATA_DIR}/lib/roughcut")
+  set(folder "${SKBUILD_DATA_DIR}/libexec/roughcut")
   install(TARGETS roughcut_python_files DESTINATION "${folder}")
   roughcut_bundle(program "${folder}" "${SKBUILD_SCRIPTS_DIR}/roughcut" "${folder}/roughcut-files")
   install(TARGETS roughcut_python roughcut_python311 DESTINATION roughcut)

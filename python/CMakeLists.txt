@@ -9,7 +9,7 @@ target_link_libraries(roughcut_packed_sheet PUBLIC roughcut::table)
 add_executable(roughcut_python_files files/main.cpp)
 target_link_libraries(roughcut_python_files PRIVATE roughcut_packed_sheet roughcut::io)
 set_target_properties(roughcut_python_files PROPERTIES
-  OUTPUT_NAME roughcut-files RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/roughcut")
+  OUTPUT_NAME roughcut-files RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/roughcut")
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/roughcut")
 file(GLOB sources CONFIGURE_DEPENDS "bindings/*.cpp")

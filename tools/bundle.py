@@ -67,7 +67,7 @@ def bundle_program(folder: Path, program: Path, *companions: Path) -> None:
     libraries = needed_libraries(program)
     for name, path in libraries.items():
         copy_library(path, folder / name)
-    look_in(program, "../lib/roughcut")
+    look_in(program, f"../{folder.parent.name}/{folder.name}")
     for companion in companions:  # These are in the folder, and need no other libraries.
         look_in(companion, ".")
     copy_licences(set(libraries.values()), folder / "licences")

@@ -62,4 +62,5 @@ NB_MODULE(_core, module) {
   bind_rough(module);
   bind_models(module);
   bind_privacy(module);
+  bind_export(module);
 }

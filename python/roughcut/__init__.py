@@ -13,6 +13,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from roughcut._core import InputError, LimitError, UnsafeError, version
+from roughcut._export import export
 from roughcut._learning import evaluate, learn, predict
 from roughcut._mining import defaults, rules
 from roughcut._model import Evaluation, Model
@@ -45,6 +46,7 @@ __all__ = [
     "audit",
     "defaults",
     "evaluate",
+    "export",
     "hide",
     "lattice",
     "learn",

@@ -19,9 +19,9 @@ ERRORS = {2: _core.InputError, 3: _core.LimitError}
 def _companion() -> Path:
     """pip puts it under the prefix that holds this package, however deep the package lies."""
     for prefix in Path(__file__).parents:
-        if (program := prefix / "lib" / "roughcut" / "roughcut-files").is_file():
+        if (program := prefix / "libexec" / "roughcut" / "roughcut-files").is_file():
             return program
-    raise FileNotFoundError("lib/roughcut/roughcut-files is missing; install roughcut again")
+    raise FileNotFoundError("libexec/roughcut/roughcut-files is missing; install roughcut again")
 
 
 def _run(arguments: Iterable[FilePath], sheet: bytes, call: Call) -> bytes:

@@ -9,12 +9,12 @@ import roughcut
 from roughcut._options import DECLARED, parameter_name, text
 
 COMMANDS = ["rules", "defaults", "lattice", "reducts", "learn", "predict", "evaluate"]
-COMMANDS += ["audit", "hide", "apply"]
+COMMANDS += ["audit", "hide", "apply", "export"]
 
 # Results have methods for these, and `read` takes those.
 ABOUT_OUTPUT = {"help", "format", "output", "report", "plan"}
 ABOUT_FILES = {"baskets", "delimiter", "header_row", "sheet"}
-NOT_OPTIONS = {"data", "model", "plan", "progress"}
+NOT_OPTIONS = {"data", "model", "plan", "saved", "column", "progress"}
 
 
 def parameters(function):
@@ -40,6 +40,8 @@ def as_words(options):
 def test_options(cli, command):
     ours = set(parameters(getattr(roughcut, command))) - NOT_OPTIONS
     theirs = command_options(cli, command)
+    if command == "export":  # It has no long work to limit.
+        theirs -= set(DECLARED["job"])
     assert ours - ABOUT_FILES == theirs - ABOUT_FILES
     assert ("baskets" in ours) >= ("baskets_by" in theirs)
     assert theirs - ours <= set(parameters(roughcut.read))
@@ -48,7 +50,7 @@ def test_options(cli, command):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_defaults(command):
     ours = parameters(getattr(roughcut, command))
-    for name, (_, _, default, arity) in (DECLARED["job"] | DECLARED[command]).items():
+    for name, (_, _, default, arity) in DECLARED[command].items():
         if ours[name].default is not inspect.Parameter.empty:
             assert text(ours[name].default) == ("false" if arity == "flag" else default), name
 
@@ -108,6 +110,17 @@ def test_models_pass_both_ways(cli, tmp_path, examples, clinic):
     tested = cli("evaluate", "theirs.json", examples / "clinic.csv", "--format", "json").stdout
     assert roughcut.evaluate(tmp_path / "ours.json", test=clinic).to_text("json") == tested
     assert roughcut.evaluate(clinic, "hiv", test=clinic).to_text("json") == tested
+
+
+def test_export(cli, tmp_path, clinic):
+    model = roughcut.learn(clinic, "hiv")
+    plan = roughcut.hide(clinic, "hiv=yes", max_confidence=0.3, global_=True).plan
+    options = {"to": "sql", "dialect": "sqlite", "table": "visits"}
+    for saved in (model, plan):
+        saved.save(tmp_path / "saved.json")
+        expected = cli("export", "saved.json", *as_words(options)).stdout
+        assert roughcut.export(saved, **options) == expected
+        assert roughcut.export(tmp_path / "saved.json", **options) == expected
 
 
 @pytest.mark.parametrize(
