@@ -125,7 +125,7 @@ std::string groups_text(std::span<const AuditResult* const> audits,
   add("  in people", true, worst);
   if (!audits[0]->groups_decide) {
     return '\n' + grid_text(grid) +
-           "Groups may pass the limits, as the policy exempts rare or long rules.\n";
+           "A group alone decides nothing here, as the policy exempts rare or long rules.\n";
   }
   add("Rows in groups below k", false,
       [](const GroupFigures& groups) { return grouped(groups.rows_below_k); });

@@ -127,7 +127,7 @@ std::string hide_text(const HideResult& result) {
           names_line("Released as they are", result.unchanged_columns) +
           names_line("Left out", result.omitted_columns);
   if (text.ends_with("\n\n")) text.pop_back();
-  if (result.global) {
+  if (result.global && !result.columns.empty()) {
     text += "\nRule set:\n";
     for (const ColumnOutcome& column : result.columns) {
       text += rules_text(column, result.after.baskets);

@@ -88,7 +88,7 @@ class Hiding {
       result.loss += columns_[place].share * result.columns[place].loss;
     }
     if (global_) result.lower_bound = recoding.stopped_early ? recoding.lower_bound : result.loss;
-    result.loss_from_k = loss_from_k(result);
+    result.loss_from_k = loss_from_k(result, recoding);
     if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
 
     result.before = audit_subject(subject_, options_.audit, {listing_work, /*exhaustive=*/false},
@@ -141,11 +141,14 @@ class Hiding {
     return loss;
   }
 
-  double loss_from_k(const HideResult& result) {
+  double loss_from_k(const HideResult& result, const Recoding& recoding) {
     if (subject_.thresholds.k == 1 || result.loss == 0) return 0;
     if (subject_.thresholds.max_confidence == Fraction{1, 1}) return result.loss;
     job_.begin("measuring what k alone would cost");
-    return std::min(result.loss, loss_at({1, 1}, 0));
+    // Only the start of a local search is run, and taken to improve as much as the real one did.
+    const double start = recoding.grouping.start_cost;
+    const double improvement = start > 0 ? recoding.grouping.cost / start : 1;
+    return std::min(result.loss, improvement * loss_at({1, 1}, 0));
   }
 
   std::vector<HideResult::Tradeoff> tradeoffs(double own_loss) {

@@ -109,6 +109,19 @@ TEST(Audit, CountsSpellingsOfOneValueTogether) {
   }
 }
 
+TEST(Audit, NeedsNoSearchForEachOfManyTargetValues) {
+  Rows rows;
+  for (int row = 0; row < 20'000; ++row)
+    rows.push_back({row == 7 ? "a" : "b", std::to_string(row)});
+  Job job;
+  const AuditResult result =
+      audit({make_sheet({"ward", "pay"}, rows)},
+            {.policy = {.target = {"pay"}, .max_confidence = Fraction{1, 2}, .k = 1}}, job);
+  ASSERT_EQ(result.leaks.size(), 1);
+  EXPECT_EQ(result.leaks[0].conditions, "ward=a");
+  EXPECT_EQ(result.leaks[0].conclusion, "pay=7");
+}
+
 TEST(Audit, GivesNoVerdictWhenOutOfTime) {
   Rows rows{{"a", "yes"}, {"b", "no"}, {"b", "no"}};
   AuditOptions options = hiv_at({1, 2}, 1);

@@ -39,6 +39,11 @@ Query breach_query(const Thresholds& thresholds, Leak::Cause cause, std::size_t 
 
 // A row with n items, each d levels deep on average, matches C(n, length) * d^length sets.
 std::size_t affordable_length(const ItemRows& rows, const Thresholds& thresholds, double work) {
+  // The search passes over the rows for each conclusion.
+  constexpr double always_affordable = 2e7;
+  const double passes = static_cast<double>(rows.size()) * rows.conclusions;
+  if (rows.conclusions > 2 && passes > std::max(work / 10, always_affordable)) return 0;
+
   std::vector<std::uint32_t> depths(rows.parents.size());
   for (Item item = 0; item < depths.size(); ++item) {
     depths[item] = rows.parents[item] == no_item ? 1 : depths[rows.parents[item]] + 1;
@@ -93,7 +98,7 @@ Breaches find_breaches(const Population& population, const Thresholds& threshold
     }
   };
   std::size_t length = affordable_length(population.rows, thresholds, thoroughness.work);
-  search_to(length);
+  if (length > 0 || thresholds.max_length == 0) search_to(length);
   const bool counts_people = !population.persons.empty();
   if (length < thresholds.max_length || counts_people) {
     std::vector<Breach> starts;

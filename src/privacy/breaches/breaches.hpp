@@ -30,8 +30,9 @@ Breaches find_breaches(const Population& population, const Thresholds& threshold
 /// The pattern search for the most general breaches of one cause, counted in rows.
 Query breach_query(const Thresholds& thresholds, Leak::Cause cause, std::size_t max_length);
 
-/// The greatest length, from 1, at which a pattern search should cost no more than `work`. It is
-/// the thresholds' own `max_length` if that search would be complete.
+/// The greatest length at which a pattern search should cost no more than `work`. It is the
+/// thresholds' own `max_length` if that search would be complete, and 0 only if there are too many
+/// conclusions to search at all.
 std::size_t affordable_length(const ItemRows& rows, const Thresholds& thresholds, double work);
 
 /// The first `most` breaches that the pattern search finds. People are not counted.

@@ -56,8 +56,10 @@ class Listing {
       : population_(population), thresholds_(thresholds), most_(most), job_(job) {}
 
   void add_cause(const Suspects& suspects, Leak::Cause cause, std::size_t length) {
-    std::vector<Breach> found =
-        short_breaches(population_.rows, thresholds_, cause, length, most_ + 1, job_);
+    const bool searched = length > 0 || thresholds_.max_length == 0;
+    std::vector<Breach> found;
+    if (searched)
+      found = short_breaches(population_.rows, thresholds_, cause, length, most_ + 1, job_);
     std::ranges::sort(found, is_worse);
     found.resize(std::min(found.size(), most_ + 1));
 
@@ -71,7 +73,9 @@ class Listing {
              widened(population_, thresholds_,
                      starts_among(population_, suspects, cause, most_starts), job_)) {
           // A short one that the pattern search did not report has a more general one behind it.
-          if (counts_people || breach.items.size() > length) found.push_back(std::move(breach));
+          if (counts_people || !searched || breach.items.size() > length) {
+            found.push_back(std::move(breach));
+          }
         }
       }
       drop_redundant(found);

@@ -17,6 +17,7 @@ constexpr std::string_view plain_answers[] = {
     "steady",  "never",  "sometimes", "often",  "always",  "mild",     "moderate", "severe",
     "good",    "bad",    "on",        "off",    "ja",      "nein",     "nee",      "oui",
     "non",     "si",     "sí",        "sim",    "não",     "nei",      "nej",      "refused"};
+constexpr Code most_values_of_a_rating = 5;
 constexpr Code most_values_of_a_scale = 11;
 constexpr double least_overlap = 0.3;
 
@@ -107,7 +108,10 @@ std::optional<std::string> shared_target_code(const Column& target,
   if (looks_like_code(code)) {
     same_kind = true;
   } else if (!parse_number(code)) {
-    same_kind = share_a_word(target, known) || known_overlap >= least_overlap;
+    // A few shared words are a rating, unless the user singled one of them out.
+    const bool is_rating =
+        known.values <= most_values_of_a_rating && std::ranges::count(is_target, false) == 0;
+    same_kind = share_a_word(target, known) || (known_overlap >= least_overlap && !is_rating);
   } else if (holds_amounts(target) || holds_amounts(known)) {
     same_kind = have_like_names(target, known) && target.values > most_values_of_a_scale;
   } else {
