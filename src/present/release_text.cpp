@@ -21,7 +21,7 @@ std::string verdict_text(const AuditResult& after) {
 
 std::string names_line(std::string_view heading, const std::vector<std::string>& names) {
   if (names.empty()) return "";
-  return paragraph(fmt::format("{}: {}.", heading, listed(names, names.size())), "  ");
+  return paragraph(fmt::format("{}: {}.", heading, listed(names, 3 * most_names)), "  ");
 }
 
 std::string loss_text(const HideResult& result) {
@@ -53,6 +53,14 @@ std::string columns_text(const HideResult& result) {
                     share(column.hidden_cells)});
   }
   return '\n' + grid_text(grid);
+}
+
+// A column of many categories that is often hidden, for want of anything between a value and `*`.
+bool wants_taxonomy(const ColumnOutcome& column) {
+  constexpr Count fewest_values = 5;
+  return !column.taxonomy_given && !column.identifier &&
+         column.unchanged_cells + column.hidden_cells == column.cells &&
+         column.placements[0].values >= fewest_values && 5 * column.hidden_cells >= column.cells;
 }
 
 std::string shown(const std::string& label) {
@@ -118,12 +126,15 @@ std::string hide_text(const HideResult& result) {
   std::string text = verdict_text(result.after) + groups_text(audits, headings) + '\n' +
                      loss_text(result) + columns_text(result) + '\n';
   std::vector<std::string> identifiers;
+  std::vector<std::string> flat;
   for (const ColumnOutcome& column : result.columns) {
     if (column.identifier) identifiers.push_back(column.name);
+    if (!result.global && wants_taxonomy(column)) flat.push_back(column.name);
   }
   text += names_line(fmt::format("So many values that only labels covering {} or more are released",
                                  result.after.thresholds.k),
                      identifiers) +
+          names_line("A --taxonomy would save cells from being hidden in", flat) +
           names_line("Released as they are", result.unchanged_columns) +
           names_line("Left out", result.omitted_columns);
   if (text.ends_with("\n\n")) text.pop_back();
