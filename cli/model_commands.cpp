@@ -3,6 +3,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "report.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/model/evaluate.hpp"
 #include "roughcut/present/evaluation_text.hpp"
@@ -35,11 +36,13 @@ class LearnCommand : public Command {
     input_.declare(options);
     declare_format(options, format_);
     options.add({"output", "MODEL.json", "Save the model to this file"}, path_);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
     std::optional<OutputFile> file;
     if (!path_.empty()) file.emplace(path_, input_.paths());
+    report_.open(input_.paths(), {path_});
     const Model model = learn(input_.load(job), options_, job);
     if (file) {
       file->write(model_to_json(model));
@@ -47,6 +50,7 @@ class LearnCommand : public Command {
     } else {
       job.notice("the model is not saved; to keep it, add -o MODEL.json");
     }
+    report_.write([&] { return model_page(model); });
     print(model_text(model, format_));
     return Status::done;
   }
@@ -56,6 +60,7 @@ class LearnCommand : public Command {
   Input input_;
   Format format_ = Format::text;
   std::string path_;
+  Report report_;
 };
 
 class PredictCommand : public Command {
@@ -133,6 +138,7 @@ class EvaluateCommand : public Command {
     options.add({"test", "FILE", "Test on these rows instead of cross-validating"}, test_);
     input_.declare(options);
     output_.declare(options);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
@@ -142,8 +148,10 @@ class EvaluateCommand : public Command {
     std::vector<std::filesystem::path> inputs = input_.paths();
     if (!test.empty()) inputs.emplace_back(test);
     output_.open(inputs);
-    output_.write(
-        evaluation_text(test.empty() ? cross_validate(job) : test_on(test, job), output_.format()));
+    report_.open(inputs, {output_.path()});
+    const Evaluation evaluation = test.empty() ? cross_validate(job) : test_on(test, job);
+    report_.write([&] { return evaluation_page(evaluation); });
+    output_.write(evaluation_text(evaluation, output_.format()));
     output_.commit();
     return Status::done;
   }
@@ -169,6 +177,7 @@ class EvaluateCommand : public Command {
   std::string after_model_;
   std::string test_;
   Output output_;
+  Report report_;
 };
 
 }  // namespace

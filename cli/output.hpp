@@ -23,6 +23,8 @@ class Output {
   /// Call it before the work, so that a name that cannot be used is refused at once.
   void open(std::span<const std::filesystem::path> inputs);
   [[nodiscard]] Format format() const { return format_; }
+  /// Empty for standard output.
+  [[nodiscard]] const std::string& path() const { return path_; }
   void write(std::string_view text);
   Write writer() {
     return [this](std::string_view text) { write(text); };

@@ -4,6 +4,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "report.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/present/privacy_json.hpp"
@@ -51,11 +52,14 @@ class AuditCommand : public Command {
     options_.declare(options);
     input_.declare(options);
     output_.declare(options);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
     output_.open(input_.paths());
+    report_.open(input_.paths(), {output_.path()});
     const AuditResult result = audit(input_.load(job), options_, job);
+    report_.write([&] { return audit_page(result); });
     output_.write(presented(result, output_.format(), audit_text, audit_csv, audit_json));
     output_.commit();
     return result.safe ? Status::done : Status::unsafe;
@@ -65,6 +69,7 @@ class AuditCommand : public Command {
   AuditOptions options_;
   Input input_;
   Output output_;
+  Report report_;
 };
 
 class HideCommand : public Command {
@@ -86,15 +91,18 @@ class HideCommand : public Command {
                 plan_path_);
     input_.declare(options);
     declare_release(options, release_path_, format_);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
     open_files();
+    report_.open(input_.paths(), {release_path_, plan_path_});
     const HideResult result = hide(input_.load(job), options_, job);
     if (release_file_) write_sheet(result.release, *release_file_, job);
     if (plan_file_) plan_file_->write(plan_to_json(result.plan.value()));
     if (release_file_) release_file_->commit();
     if (plan_file_) plan_file_->commit();
+    report_.write([&] { return hide_page(result, release_file(release_path_)); });
     print_summary(presented(result, format_, hide_text, hide_csv, hide_json),
                   (release_file_ && release_file_->is_standard_output()) ||
                       (plan_file_ && plan_file_->is_standard_output()));
@@ -136,6 +144,7 @@ class HideCommand : public Command {
   std::string release_path_;
   std::string plan_path_;
   Format format_ = Format::text;
+  Report report_;
   std::optional<OutputFile> release_file_;
   std::optional<OutputFile> plan_file_;
 };
@@ -155,6 +164,7 @@ class ApplyCommand : public Command {
     options_.declare(options);
     input_.file.declare(options);
     declare_release(options, release_path_, format_);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
@@ -162,13 +172,16 @@ class ApplyCommand : public Command {
       throw InputError("say where the release goes with -o, such as -o release.csv");
     }
     check_sheet_name(release_path_);
-    OutputFile file(release_path_, std::vector<std::filesystem::path>{plan_path_, input_.path});
+    const std::vector<std::filesystem::path> inputs{plan_path_, input_.path};
+    OutputFile file(release_path_, inputs);
+    report_.open(inputs, {release_path_});
     const Plan plan = plan_from_json(read_text_file(plan_path_), plan_path_);
     input_.file.baskets |= plan.baskets && plan.baskets_by.empty();
     const ApplyResult result =
         apply_plan(plan, read_sheet(input_.path, input_.file, job), options_, job);
     write_sheet(result.release, file, job);
     file.commit();
+    report_.write([&] { return apply_page(result, release_file(release_path_)); });
     print_summary(presented(result, format_, apply_text, apply_csv, apply_json),
                   file.is_standard_output());
     return Status::done;
@@ -180,6 +193,7 @@ class ApplyCommand : public Command {
   Input input_;
   std::string release_path_;
   Format format_ = Format::text;
+  Report report_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "report.hpp"
 #include "roughcut/present/lattice_writer.hpp"
 #include "roughcut/present/reducts_writer.hpp"
 
@@ -16,21 +17,24 @@ class RoughCommand : public Command {
     options_.declare(options);
     input_.declare(options);
     output_.declare(options);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
     output_.open(input_.paths());
-    run(input_.load(job), options_, output_, job);
+    report_.open(input_.paths(), {output_.path()});
+    run(input_.load(job), job);
     output_.commit();
     return Status::done;
   }
 
- private:
-  virtual void run(const Dataset& data, const OwnOptions& options, Output& output, Job& job) = 0;
+ protected:
+  virtual void run(const Dataset& data, Job& job) = 0;
 
   OwnOptions options_;
   Input input_;
   Output output_;
+  Report report_;
 };
 
 class LatticeCommand : public RoughCommand<LatticeOptions> {
@@ -41,8 +45,10 @@ class LatticeCommand : public RoughCommand<LatticeOptions> {
              "lattice patients.csv --target outcome --projection age,smoker,ward"}};
   }
 
-  void run(const Dataset& data, const LatticeOptions& options, Output& output, Job& job) override {
-    write_lattice(find_lattice(data, options, job), output.format(), output.writer(), job);
+  void run(const Dataset& data, Job& job) override {
+    const Lattice result = find_lattice(data, options_, job);
+    report_.write([&] { return lattice_page(result); });
+    write_lattice(result, output_.format(), output_.writer(), job);
   }
 };
 
@@ -55,8 +61,10 @@ class ReductsCommand : public RoughCommand<ReductsOptions> {
              "reducts patients.csv --target outcome --rows --format json"}};
   }
 
-  void run(const Dataset& data, const ReductsOptions& options, Output& output, Job& job) override {
-    write_reducts(find_reducts(data, options, job), output.format(), output.writer());
+  void run(const Dataset& data, Job& job) override {
+    const Reducts result = find_reducts(data, options_, job);
+    report_.write([&] { return reducts_page(result); });
+    write_reducts(result, output_.format(), output_.writer());
   }
 };
 

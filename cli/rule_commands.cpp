@@ -1,6 +1,8 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "report.hpp"
+#include "roughcut/present/pages/rules_page.hpp"
 #include "roughcut/present/rule_writer.hpp"
 #include "roughcut/rules/mining.hpp"
 
@@ -19,13 +21,21 @@ class MiningCommand : public Command {
     options_.declare(options);
     input_.declare(options);
     output_.declare(options);
+    report_.declare(options);
   }
 
   Status execute(Job& job) override {
     output_.open(input_.paths());
+    report_.open(input_.paths(), {output_.path()});
     RuleWriter writer(output_.format(), output_.writer(), job);
-    const RuleStream stream = [&](const MinedRules& page) { writer.write_page(page); };
-    writer.finish(mine(input_.load(job), options_, job, stream));
+    RulesPage page;
+    const RuleStream stream = [&](const MinedRules& some) {
+      writer.write_page(some);
+      if (report_.wanted()) page.add_streamed(some);
+    };
+    const MinedRules result = mine(input_.load(job), options_, job, stream);
+    report_.write([&] { return page.finish(result); });
+    writer.finish(result);
     output_.commit();
     return Status::done;
   }
@@ -35,6 +45,7 @@ class MiningCommand : public Command {
   JobOptionsType options_;
   Input input_;
   Output output_;
+  Report report_;
 };
 
 }  // namespace

@@ -3,10 +3,14 @@
 #include <span>
 #include <string>
 
+#include "roughcut/present/text_grid.hpp"
 #include "roughcut/privacy/audit_result.hpp"
 
 /// The pieces that the text summaries of audit, hide and apply share.
 namespace roughcut {
+
+/// `20%`. A bound is shown exactly, since a promise must not be rounded in its own favour.
+std::string bound_text(Fraction bound);
 
 /// `30,162 rows`, `9,835 baskets` or `101,766 rows of 71,518 people`.
 std::string size_text(const AuditResult& audit);
@@ -16,6 +20,9 @@ std::string listed(std::span<const std::string> names, std::size_t most, std::si
 
 /// The text made safe for a terminal and broken into lines, those after the first with `indent`.
 std::string paragraph(std::string_view text, std::string_view indent = "");
+
+/// A line for each figure of the groups: its name, and its value in each audit.
+TextGrid group_figures(std::span<const AuditResult* const> audits);
 
 /// The groups' figures, with a column for each audit under its heading. Empty for baskets.
 std::string groups_text(std::span<const AuditResult* const> audits,

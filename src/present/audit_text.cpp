@@ -22,14 +22,6 @@ std::string tally_text(Tally tally) {
                      grouped(tally.covered));
 }
 
-// A bound is shown exactly, since a promise must not be rounded in its own favour.
-std::string bound_text(Fraction bound) {
-  constexpr Count millionths = 1'000'000;
-  const Count rounded = bound.at_least_of(millionths);
-  if (Fraction{rounded, millionths} != bound) return bound.text();
-  return fmt::format("{}%", static_cast<double>(rounded) / (millionths / 100.0));
-}
-
 std::string leak_lines(const AuditResult& audit, const Leak& leak) {
   const std::string conditions = for_terminal(leak.spoken_conditions);
   std::string text;
@@ -70,6 +62,13 @@ std::string leaks_text(const AuditResult& audit) {
 
 }  // namespace
 
+std::string bound_text(Fraction bound) {
+  constexpr Count millionths = 1'000'000;
+  const Count rounded = bound.at_least_of(millionths);
+  if (Fraction{rounded, millionths} != bound) return bound.text();
+  return fmt::format("{}%", static_cast<double>(rounded) / (millionths / 100.0));
+}
+
 std::string size_text(const AuditResult& audit) {
   const std::string rows = counted(audit.all_rows.covered, row_word(audit));
   if (!audit.all_people) return rows;
@@ -101,14 +100,8 @@ std::string paragraph(std::string_view text, std::string_view indent) {
   return lines + rest + '\n';
 }
 
-std::string groups_text(std::span<const AuditResult* const> audits,
-                        std::span<const std::string> headings) {
-  if (audits[0]->baskets) return "";
+TextGrid group_figures(std::span<const AuditResult* const> audits) {
   TextGrid grid;
-  if (!headings.empty()) {
-    grid.push_back({""});
-    grid[0].insert(grid[0].end(), headings.begin(), headings.end());
-  }
   const auto add = [&](std::string name, bool in_people, auto&& cell) {
     if (in_people && !audits[0]->people_groups) return;
     std::vector<std::string>& line = grid.emplace_back(1, std::move(name));
@@ -123,15 +116,26 @@ std::string groups_text(std::span<const AuditResult* const> audits,
   add("  in people", true, smallest);
   add("Worst confidence", false, worst);
   add("  in people", true, worst);
-  if (!audits[0]->groups_decide) {
-    return '\n' + grid_text(grid) +
-           "A group alone decides nothing here, as the policy exempts rare or long rules.\n";
-  }
+  if (!audits[0]->groups_decide) return grid;
   add("Rows in groups below k", false,
       [](const GroupFigures& groups) { return grouped(groups.rows_below_k); });
   add("Rows whose target is exposed", false,
       [](const GroupFigures& groups) { return grouped(groups.rows_over_bound); });
-  return '\n' + grid_text(grid);
+  return grid;
+}
+
+std::string groups_text(std::span<const AuditResult* const> audits,
+                        std::span<const std::string> headings) {
+  if (audits[0]->baskets) return "";
+  TextGrid grid = group_figures(audits);
+  if (!headings.empty()) {
+    grid.emplace(grid.begin(), headings.begin(), headings.end());
+    grid[0].insert(grid[0].begin(), "");
+  }
+  return '\n' + grid_text(grid) +
+         (audits[0]->groups_decide
+              ? ""
+              : "A group alone decides nothing here, as the policy exempts rare or long rules.\n");
 }
 
 std::string promise_text(const AuditResult& audit) {

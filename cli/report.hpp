@@ -1,0 +1,57 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "roughcut/files/output_file.hpp"
+#include "roughcut/job/errors.hpp"
+#include "roughcut/job/options.hpp"
+#include "roughcut/present/pages.hpp"
+#include "roughcut/table/folding.hpp"
+
+namespace roughcut::cli {
+
+/// The --report option, and the file that it names.
+class Report {
+ public:
+  void declare(Options& options) {
+    options.add({"report", "FILE.html", "Also write a report, as one self-contained web page"},
+                path_);
+  }
+
+  /// Call it before the work, with the files that the command reads and those that it writes.
+  void open(std::span<const std::filesystem::path> inputs,
+            const std::vector<std::string>& outputs) {
+    namespace fs = std::filesystem;
+    if (path_.empty()) return;
+    const std::string extension = folded(fs::path(path_).extension().string());
+    if (extension != ".html" && extension != ".htm") {
+      throw InputError("--report writes a web page, so end its name in .html, not '" + path_ + "'");
+    }
+    const auto place = [](const fs::path& path) { return weakly_canonical(absolute(path)); };
+    for (const std::string& output : outputs) {
+      if (!output.empty() && place(output) == place(path_)) {
+        throw InputError("--report names the same file as another output; give it its own name");
+      }
+    }
+    file_.emplace(path_, inputs);
+  }
+
+  [[nodiscard]] bool wanted() const { return file_.has_value(); }
+
+  /// Makes and writes the page, if one was asked for.
+  template <typename MakePage>
+  void write(MakePage make_page) {
+    if (!file_) return;
+    file_->write(make_page());
+    file_->commit();
+  }
+
+ private:
+  std::string path_;
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace roughcut::cli

@@ -1,0 +1,8 @@
+.PHONY: test-pages
+
+test-pages: build .env-pages/playwright ## The reports, in a headless Chromium from PATH or $CHROMIUM
+	.env-pages/bin/python -m pytest -q tests/pages
+
+.env-pages/playwright: .env-pages/installed
+	.env-pages/bin/python -m pip install --quiet playwright==1.65.2
+	@touch $@
