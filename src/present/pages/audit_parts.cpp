@@ -112,6 +112,19 @@ Json leaks_json(const AuditResult& audit) {
   return {{"any", !audit.leaks.empty()}, {"over", over}, {"few", few}, {"more", more}};
 }
 
+// As it would be typed in a shell.
+std::string option_text(const Setting& setting) {
+  if (setting.value == "true") return "--" + setting.name;
+  const bool needs_quotes =
+      setting.value.find_first_of(" \"'\\$`&|;<>()*?[]{}#~!") != std::string::npos;
+  std::string value;
+  for (const char letter : setting.value) {
+    letter == '\'' ? value += R"('\'')" : value += letter;
+  }
+  return clipped(fmt::format("--{0} {2}{1}{2}", setting.name, value, needs_quotes ? "'" : ""),
+                 2000);
+}
+
 }  // namespace
 
 Json audit_data(Audits audits, std::span<const Setting> settings) {
@@ -126,13 +139,9 @@ Json audit_data(Audits audits, std::span<const Setting> settings) {
   for (const AuditResult* audit : audits) charts.push_back(groups_chart(*audit, largest));
   std::vector<std::string> options;
   options.reserve(settings.size());
-  for (const auto& [name, value] : settings) {
-    options.push_back(
-        clipped(value == "true" ? "--" + name : fmt::format("--{} {}", name, value), 2000));
-  }
+  for (const Setting& setting : settings) options.push_back(option_text(setting));
   return {{"safe", last.safe},
           {"source", clipped(audits[0]->source, 400)},
-          {"source_name", file_name(audits[0]->source)},
           {"size", size_text(last)},
           {"promise", clipped(promise_text(last), 20'000)},
           {"bound", bound_text(last.thresholds.max_confidence)},
@@ -154,6 +163,7 @@ std::string audit_page(const AuditResult& result) {
   const AuditResult* const audit = &result;
   page::Json data = page::audit_data({&audit, 1}, result.settings);
   data["kind"] = "audit";
+  data["name"] = page::file_name(result.source);
   data["title"] = "Audit of " + page::file_name(result.source);
   return page::render("audit.html", std::move(data));
 }

@@ -28,7 +28,7 @@ std::vector<std::string> conditions_of(const Model& model, const Checks& checks)
 
 Line rule_line(const Model& model, std::size_t index) {
   const ModelRule& rule = model.rules[index];
-  Line line{{conditions_of(model, rule.conditions), label_text(model, rule.label, Wording::spoken)},
+  Line line{{conditions_of(model, rule.conditions), conclusion_text(model, rule, Wording::spoken)},
             {share_cell(share(rule.count, rule.covered)), count_cell(rule.count),
              count_cell(rule.covered)}};
   line.phrase.number = fmt::format("{}.", index + 1);

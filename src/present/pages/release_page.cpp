@@ -74,13 +74,14 @@ Json taxonomy_json(const ColumnOutcome& column, bool baskets, std::size_t most_n
     std::vector<std::string> examples;
     std::ranges::transform(node->examples, std::back_inserter(examples), shown);
     const bool took_in = !node->is_value && node->released_cells > 0;
-    nodes.push_back({{"label", baskets && node->depth == 0 ? "(dropped)" : shown(node->label)},
-                     {"depth", std::min<std::uint32_t>(node->depth, 8)},
-                     {"took_in", took_in},
-                     {"from", took_in ? listed(examples, 4, node->released_values) : ""},
-                     {"source", grouped(node->source_cells)},
-                     {"released", node->released_cells == 0 ? "–" : grouped(node->released_cells)},
-                     {"bar", std::round(100 * share(node->released_cells, fullest))}});
+    nodes.push_back(
+        {{"label", baskets && node->depth == 0 ? "any item, or dropped" : shown(node->label)},
+         {"depth", std::min<std::uint32_t>(node->depth, 8)},
+         {"took_in", took_in},
+         {"from", took_in ? listed(examples, 4, node->released_values) : ""},
+         {"source", grouped(node->source_cells)},
+         {"released", node->released_cells == 0 ? "–" : grouped(node->released_cells)},
+         {"bar", std::round(100 * share(node->released_cells, fullest))}});
   }
   const auto more = static_cast<Count>(column.placements.size() - nodes.size());
   return {{"name", clipped(column.name)},
@@ -115,7 +116,6 @@ Json tradeoff_chart(const HideResult& result) {
 void add_release(Json& data, const std::optional<ReleaseFile>& file,
                  const std::vector<std::string>& omitted) {
   data["kind"] = "release";
-  data["title"] = "Release of " + data["source_name"].get<std::string>();
   data["file"] = file ? Json{{"name", clipped(file->name, 400)}, {"sha256", file->sha256}} : Json();
   data["omitted"] = joined(omitted);
 }
@@ -131,7 +131,8 @@ std::string hide_page(const HideResult& result, const std::optional<ReleaseFile>
   for (const ColumnOutcome& column : result.columns) {
     taxonomies.push_back(taxonomy_json(column, result.after.baskets, most_nodes));
   }
-  data.update({{"loss", fmt::format("{:.3f}", result.loss)},
+  data.update({{"title", "Release of " + file_name(result.before.source)},
+               {"loss", fmt::format("{:.3f}", result.loss)},
                {"measure", loss_name(result.measure)},
                {"global", result.global},
                {"stopped_early", result.stopped_early},
@@ -150,6 +151,8 @@ std::string apply_page(const ApplyResult& result, const std::optional<ReleaseFil
   page::Table unseen{{"Column", "Cells"}};
   for (const auto& [column, cells] : result.unseen) unseen.add({{{column}}, {count_cell(cells)}});
   data["unseen"] = unseen;
+  data["title"] = "Release by a saved plan";
+  data["source"] = nullptr;
   return render("apply.html", std::move(data));
 }
 

@@ -3,6 +3,7 @@
 // Search, filters, sorting and paging for a table. Its rows are its only data.
 function makeInteractive(listing) {
   const firstShown = 50;
+  const leastPrinted = 500;
   const body = listing.querySelector("tbody");
   const headings = [...listing.querySelectorAll("th")];
   const search = listing.querySelector("[type=search]");
@@ -12,7 +13,7 @@ function makeInteractive(listing) {
   const lines = [...body.rows].map((row, index) => ({
     row,
     index,
-    text: row.cells[0].textContent.toLowerCase(),
+    text: row.cells[0].textContent.trim().toLowerCase(),
     conclusion: row.querySelector("b")?.textContent,
     keys: [...row.cells].map((cell) => Number(cell.dataset.key ?? -Infinity)),
   }));
@@ -20,7 +21,7 @@ function makeInteractive(listing) {
 
   function update() {
     // `age = 40` and `age=40` are one word, so that they find that condition.
-    const tight = (text) => text.replace(/ *([=<>]) */g, "$1");
+    const tight = (text) => text.replace(/\s*([=<>])\s*/g, "$1");
     const words = tight(search.value.toLowerCase()).split(/\s+/);
     const bounds = leasts.filter((input) => input.value !== "").map((input) => ({
       column: headings.findIndex((heading) => heading.textContent === input.dataset.heading),
@@ -66,6 +67,10 @@ function makeInteractive(listing) {
     shown *= 4;
     update();
   });
+  addEventListener("beforeprint", () => {
+    shown = Math.max(shown, leastPrinted);
+    update();
+  });
   update();
 }
 
@@ -73,7 +78,7 @@ document.querySelectorAll(".interactive").forEach(makeInteractive);
 
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
-  const closed = document.querySelectorAll("section > details:not([open])");
+  const closed = document.querySelectorAll("details:not([open])");
   closed.forEach((details) => (details.open = true));
   addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), {
     once: true,

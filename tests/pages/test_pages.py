@@ -1,0 +1,171 @@
+import csv
+import hashlib
+import json
+import random
+import re
+
+import pytest
+
+MARKUP = [
+    "</script><script>alert(1)</script>",
+    "<img src=x onerror=alert(2)>",
+    "\"'><svg/onload=alert(3)> {{ title }} &amp;",
+]
+TARGET = "</title><u>d"
+POLICY = ["--max-confidence", 0.7, "--k", 2]
+
+
+def write_table(path, header, rows):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def column(page, table, place):
+    """The visible cells of one column, with their spaces made plain."""
+    cells = page.locator(f"{table} tbody tr:visible > :nth-child({place})").all_text_contents()
+    return [" ".join(cell.split()) for cell in cells]
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        (["rules", "--min-confidence", 0.3], 0),
+        (["defaults", "--blocks", "--min-confidence", 0.3], 0),
+        (["lattice"], 0),
+        (["reducts"], 0),
+        (["learn"], 0),
+        (["learn", "--style", "vote"], 0),
+        (["evaluate"], 0),
+        (["audit", *POLICY], 1),
+        (["hide", *POLICY, "--tradeoff", "-o", "<u>.csv"], 0),
+        (["apply"], 0),
+    ],
+    ids=lambda value: value[0] if isinstance(value, list) else "",
+)
+def test_markup_stays_text_and_the_page_fits_a_phone(report, cli, tmp_path, line, status):
+    draw = random.Random(0)
+    rows = [[draw.choice(MARKUP), draw.choice(MARKUP), "x" * 300 + str(n % 2)] for n in range(120)]
+    rows = [[*row, row[0] if draw.random() < 0.9 else row[1]] for row in rows]
+    # The target's labels must differ from the other columns', or hide would take them for a leak.
+    rows = [[*row[:3], "<u>" + row[3]] for row in rows]
+    write_table(tmp_path / "<u>t.csv", [*MARKUP, TARGET], rows)
+    question = ["<u>t.csv", "--target", TARGET]
+    if line == ["apply"]:
+        cli("hide", *question, *POLICY, "--global", "--plan", "plan.json")
+        page = report("apply", "plan.json", "<u>t.csv", "-o", "release.csv")
+    else:
+        page = report(line[0], *question, *line[1:], status=status)
+
+    assert MARKUP[1] in page.locator("main").text_content()
+    assert page.locator("img, u, main script, [onload], [onerror]").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert not re.search(r"\b(nan|null|inf)\b", page.locator("main").inner_html(), re.IGNORECASE)
+
+
+def test_rules_can_be_searched_filtered_and_sorted(report, examples):
+    question = [examples / "exceptions.csv", "--target", "d", "--weight", "n"]
+    page = report("defaults", *question, "--min-confidence", 0.55, "--blocks")
+    assert "IF b = 2 THEN d = 1 UNLESS a = 2 OR c = 1" in column(page, "#rules", 1)
+    assert page.locator("#scatter .chart circle").count() == 11
+
+    page.get_by_label("Search").fill("b=2")
+    assert column(page, "#rules", 2) == ["62.5%", "58.8%", "100%"]
+    page.get_by_label("Conclusion").select_option("d = 1")
+    assert column(page, "#rules", 2) == ["62.5%", "58.8%"]
+    page.get_by_label("Confidence at least").fill("62.5")
+    assert column(page, "#rules", 2) == ["62.5%"]
+    assert page.get_by_role("status").text_content() == "Showing 1 of 1 that match"
+    assert page.locator("#scatter .chart circle:not(.faded)").count() == 1
+
+    page.reload()
+    page.get_by_role("button", name="Covered").click()
+    covered = list(map(int, column(page, "#rules", 4)))
+    assert covered == sorted(covered, reverse=True)
+    page.keyboard.press("Enter")
+    assert list(map(int, column(page, "#rules", 4))) == sorted(covered)
+    assert page.locator("[aria-sort=ascending]").text_content() == "Covered"
+
+
+def test_no_rules_make_a_page_that_says_so(report, examples):
+    page = report("rules", examples / "noisy.csv", "--target", "d", "--min-support", 1000)
+    assert "No rule was found" in page.locator(".notice").text_content()
+
+
+@pytest.mark.parametrize("support", [4, 1], ids=["sorted", "streamed"])
+def test_of_millions_of_rules_the_best_are_shown(report, cli, tmp_path, support):
+    draw = random.Random(1)
+    rows = [[draw.randrange(3) for _ in range(15)] for _ in range(700)]
+    write_table(tmp_path / "t.csv", [*"abcdefghijklmn", "target"], rows)
+    line = ["rules", "t.csv", "--target", "target", "--all", "--min-confidence", 0.3]
+    page = report(*line, "--min-support", support, "--max-length", 8, "-o", "/dev/null")
+    found = int(page.locator(".lede").text_content().split()[0].replace(",", ""))
+    assert (found > 2_000_000) == (support == 1)
+    assert "the best 2,000" in page.locator(".notice").text_content()
+    assert (tmp_path / "report.html").stat().st_size < 5_000_000
+
+    page.get_by_role("button", name="Show more").click()
+    best = json.loads(cli(*line, "--top", 200, "--format", "json").stdout)
+    assert column(page, "#rules", 3) == [str(rule["count"]) for rule in best]
+
+
+def test_long_values_do_not_swell_the_page(report, tmp_path):
+    draw = random.Random(2)
+    rows = [[f"{draw.randrange(3)}{'<' * 200}" for _ in range(9)] for _ in range(400)]
+    write_table(tmp_path / "t.csv", "abcdefghi", rows)
+    for command in (["defaults", "--blocks", "--top", 2000], ["lattice"]):
+        report(*command, "t.csv", "--target", "i", "--min-confidence", 0.3)
+        assert (tmp_path / "report.html").stat().st_size < 5_000_000
+
+
+def test_a_projection_is_chosen_by_click_or_keyboard(report, examples):
+    question = [examples / "exceptions.csv", "--target", "d", "--weight", "n"]
+    page = report("lattice", *question, "--min-confidence", 0.55)
+    cuts = page.locator(".edges text:visible").all_text_contents()
+    assert sorted(cut[1:] for cut in cuts) == list("aabbccc")
+    title = page.locator(".panel:visible h2")
+
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    assert title.text_content() == "Projection 2: a, b"
+    assert "IF a = 1 THEN d = 1" in column(page, ".panel", 1)
+    page.keyboard.press("ArrowDown")
+    assert title.text_content() == "Projection 4: b"
+
+    page.get_by_role("radio", name="b, c", exact=True).click()
+    assert "b = 2 AND c = 3 50 with d = 1, 30 with d = 2" in column(page, ".panel", 1)
+
+
+def test_the_evaluation_shows_the_commands_figures(report, cli, examples):
+    line = ["evaluate", examples / "clinic.csv", "--target", "hiv"]
+    figures = json.loads(cli(*line, "--format", "json").stdout)
+    page = report(*line)
+    cells = page.locator(".confusion tbody td").all_text_contents()
+    counts = [0 if cell == "·" else int(cell) for cell in cells]
+    assert counts == [count for row in figures["confusion"] for count in row]
+    assert page.locator(".figures b").first.text_content() == f"{figures['accuracy']:.1%}"
+    assert page.locator(".chart .series1 polyline").count() == 2
+
+
+def test_the_release_page_can_be_signed_and_printed(report, tmp_path, examples):
+    line = ["hide", examples / "clinic.csv", "--target", "hiv=yes", "--max-confidence", 0.2]
+    page = report(*line, "--taxonomies", examples / "clinic-taxonomies", "-o", "release.csv")
+    assert page.locator("main").inner_text().startswith("Do not publish this page")
+    assert "hiv = yes with more than 20% confidence" in page.locator(".promise").text_content()
+    checksum = hashlib.sha256((tmp_path / "release.csv").read_bytes()).hexdigest()
+    assert page.locator("#checksum").text_content() == checksum
+    assert any(rule.startswith("IF test = CD4 count THEN") for rule in column(page, "#leaks", 1))
+    before, after = page.locator(".chart").all()
+    assert before.locator(".failing circle").count() > 0
+    assert after.locator(".failing circle").count() == 0
+
+    drugs = page.locator("details", has_text="antiviral").first
+    assert not drugs.locator("table").is_visible()
+    drugs.locator("summary").press("Enter")
+    released = drugs.locator(".amount").all_text_contents()
+    assert sum(int(cells.replace(",", "")) for cells in released if cells[0].isdigit()) == 1000
+
+    page.evaluate("""addEventListener("beforeprint", () => {
+        window.folded = document.querySelectorAll("details:not([open])").length })""")
+    assert page.pdf().startswith(b"%PDF")
+    assert page.evaluate("window.folded") == 0
