@@ -6,7 +6,6 @@
 #include "bindings.hpp"
 #include "call.hpp"
 #include "roughcut/files/output_file.hpp"
-#include "roughcut/files/taxonomy_files.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/store/saved_json.hpp"
 #include "roughcut/table/arrow_abi.hpp"
@@ -17,7 +16,6 @@ namespace roughcut::python {
 namespace {
 
 using Path = std::filesystem::path;
-using Lines = std::vector<std::vector<std::string>>;
 
 /// The name that Arrow's PyCapsule interface gives a stream.
 constexpr const char* stream_capsule = "arrow_array_stream";
@@ -39,22 +37,6 @@ nb::capsule to_arrow(const Dataset& data, Call& call) {
           }};
 }
 
-/// Returns the files that were read.
-std::vector<Path> read_taxonomies(Dataset& data, const Settings& settings,
-                                  const std::string& encoding) {
-  const auto files = filled<TaxonomyFiles>(settings);
-  data.hierarchies = read_hierarchies(files, encoding);
-  return files.paths();
-}
-
-void add_taxonomy(Dataset& data, const std::string& column, std::string source, Lines lines) {
-  Hierarchy hierarchy{.source = std::move(source)};
-  for (auto& labels : lines) {
-    hierarchy.lines.push_back({hierarchy.lines.size() + 1, std::move(labels)});
-  }
-  data.hierarchies.named[column] = std::move(hierarchy);
-}
-
 /// A column as its dictionary's texts, and each row's place among them.
 nb::tuple texts_and_codes(const Dataset& data, std::size_t index) {
   const SheetColumn& column = data.sheet.columns.at(index);
@@ -67,6 +49,14 @@ std::vector<std::string> column_names(const Dataset& data) {
   std::vector<std::string> names;
   names.reserve(data.sheet.columns.size());
   for (const SheetColumn& column : data.sheet.columns) names.push_back(column.name);
+  return names;
+}
+
+std::vector<std::string> text_columns(const Dataset& data) {
+  std::vector<std::string> names;
+  for (const SheetColumn& column : data.sheet.columns) {
+    if (column.stored_as == Kind::text) names.push_back(column.name);
+  }
   return names;
 }
 
@@ -84,7 +74,6 @@ void write_text(const Path& path, const std::string& text, const std::vector<Pat
 }  // namespace
 
 void bind_data(nb::module_& module) {
-  publish<TaxonomyFiles>(module, "taxonomies");
   nb::class_<Dataset>(module, "Dataset")
       .def_static("from_arrow", from_arrow)
       .def_static(
@@ -95,9 +84,8 @@ void bind_data(nb::module_& module) {
           "copy", [](const Dataset& data) { return data; }, WithoutGil())
       .def("to_arrow", to_arrow)
       .def("texts_and_codes", texts_and_codes)
-      .def("read_taxonomies", read_taxonomies, WithoutGil())
-      .def("add_taxonomy", add_taxonomy)
       .def_prop_ro("columns", column_names)
+      .def_prop_ro("text_columns", text_columns)
       .def_prop_ro("rows", [](const Dataset& data) { return data.sheet.rows(); })
       .def_prop_ro("basket_lines", [](const Dataset& data) { return data.sheet.basket_lines; });
   module.def("read_saved", read_saved, WithoutGil());

@@ -58,6 +58,7 @@ NB_MODULE(_core, module) {
   bind_jobs(module);
   bind_data(module);
   bind_objects(module);
+  bind_taxonomies(module);
   bind_rules(module);
   bind_rough(module);
   bind_models(module);

@@ -18,6 +18,7 @@ from roughcut._learning import evaluate, learn, predict
 from roughcut._mining import defaults, rules
 from roughcut._model import Evaluation, Model
 from roughcut._privacy import apply, audit, hide
+from roughcut._proposal import taxonomy
 from roughcut._release import AppliedRelease, Audit, Plan, Release
 from roughcut._rough import Lattice, Reducts, lattice, reducts
 from roughcut._rule_table import Rule, Rules
@@ -54,6 +55,7 @@ __all__ = [
     "read",
     "reducts",
     "rules",
+    "taxonomy",
 ]
 
 if TYPE_CHECKING:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import Literal
 
 from roughcut import _core
 from roughcut._model import Model
-from roughcut._options import documented, settings
+from roughcut._options import as_path, documented, settings
 from roughcut._release import Plan
 from roughcut._types import FilePath
 
 
 def _open(path: FilePath) -> Model | Plan:
-    text, source = _core.read_saved(Path(path)), os.fspath(path)
+    text, source = _core.read_saved(as_path(path)), os.fspath(path)
     return (Plan if _core.format_of(text, source) == "plan" else Model).from_json(text, source)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 from collections.abc import Iterable
 from itertools import chain
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from roughcut import _core
 from roughcut._call import Call
-from roughcut._options import Settings
+from roughcut._options import Settings, as_path
 from roughcut._types import FilePath
 
 ERRORS = {2: _core.InputError, 3: _core.LimitError}
@@ -37,8 +36,8 @@ def _run(arguments: Iterable[FilePath], sheet: bytes, call: Call) -> bytes:
 
 def read_file(path: FilePath, options: Settings, call: Call) -> _core.Dataset:
     settings = chain.from_iterable(options + call.settings("job"))
-    return _core.Dataset.unpack(_run(["read", os.fspath(path), *settings], b"", call))
+    return _core.Dataset.unpack(_run(["read", as_path(path), *settings], b"", call))
 
 
 def write_file(data: _core.Dataset, path: FilePath, inputs: Iterable[Path], call: Call) -> None:
-    _run(["write", os.fspath(path), *inputs], data.pack(), call)
+    _run(["write", as_path(path), *inputs], data.pack(), call)

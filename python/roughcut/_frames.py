@@ -14,6 +14,7 @@ import pyarrow as pa
 from roughcut import _core
 from roughcut._options import is_collection, text
 
+POLARS_ONLY = ("Object", "Int128", "UInt128")
 MANY_ROWS = 10_000
 NOT_ONE_TYPE = (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, OverflowError)
 
@@ -48,6 +49,15 @@ def _shared_objects(values: Any) -> Any:
     return None if encoded is None or pa.types.is_nested(encoded.type.value_type) else encoded
 
 
+def _was_coerced(values: Any, kind: Any) -> bool:
+    """Among other objects, Arrow takes True for 1.0, 5 for a day, and a moment for its day."""
+    objects = getattr(values, "dtype", object) == np.dtype(object)
+    if not (objects and (pa.types.is_temporal(kind) or pa.types.is_floating(kind))):
+        return False
+    types = {one.__name__ for one in set(map(type, values))}
+    return "bool" in types or len(types - {"NoneType", "NAType", "NaTType", "float"}) > 1
+
+
 def column(values: Any) -> Any:
     """An Arrow array. Values of mixed types, and those that Arrow has no type for, become text."""
     dtype = getattr(values, "dtype", None)
@@ -66,13 +76,15 @@ def column(values: Any) -> Any:
         array = pa.array(values, from_pandas=True)
     except NOT_ONE_TYPE:
         return _as_text(values)
-    return _as_text(values) if isinstance(array.type, pa.BaseExtensionType) else array
+    if isinstance(array.type, pa.BaseExtensionType) or _was_coerced(values, array.type):
+        return _as_text(values)
+    return array
 
 
 def _table(columns: Iterable[tuple[Any, Any]]) -> Any:
     named: list[tuple[str, Any]] = []
     for name, values in columns:
-        if not is_collection(values):
+        if not is_collection(values) or not hasattr(values, "__len__"):
             raise _core.InputError(f"column '{name}' must hold a value for each row, as a list")
         array = column(values)
         named.append((text(name), array))
@@ -153,6 +165,10 @@ def _stream(data: Any) -> Any:
         return _table(data.items())
     if is_instance(data, "pandas", "Series"):
         return _from_array(data.to_numpy())
+    if is_instance(data, "polars", "DataFrame") and not set(map(str, data.dtypes)).isdisjoint(
+        POLARS_ONLY
+    ):
+        return _table((c.name, c.to_list() if str(c.dtype) in POLARS_ONLY else c) for c in data)
     if isinstance(data, pa.Table):  # A frame's row numbers, which pyarrow keeps, are no data.
         return data.drop_columns([n for n in data.column_names if n.startswith("__index_level_")])
     if hasattr(data, "__arrow_c_stream__"):
@@ -160,6 +176,8 @@ def _stream(data: Any) -> Any:
     if isinstance(data, pa.Array):
         return pa.chunked_array([data])
     if isinstance(data, Mapping):
+        if data and all(is_instance(values, "pandas", "Series") for values in data.values()):
+            data = sys.modules["pandas"].DataFrame(data)  # Which lines them up by index.
         return _table(data.items())
     if hasattr(data, "__array__"):
         return _from_array(data if np.ma.isMaskedArray(data) else np.asarray(data))

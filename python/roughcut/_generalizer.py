@@ -17,7 +17,7 @@ from roughcut._features import FeatureReader, append_column, name_of
 from roughcut._frames import library_of, to_pandas
 from roughcut._options import documented, settings
 from roughcut._release import Plan
-from roughcut._table import load, load_with_taxonomies
+from roughcut._table import Table, load, load_with_taxonomies
 from roughcut._types import (
     FilePath,
     Loss,
@@ -29,12 +29,6 @@ from roughcut._types import (
     Taxonomies,
     Taxonomy,
 )
-
-
-def _texts(data: _core.Dataset, index: int) -> Any:
-    texts, codes = data.texts_and_codes(index)
-    labels = pa.array([label or None for label in texts], pa.large_string())
-    return labels.take(np.frombuffer(codes, np.uint32))
 
 
 @documented(
@@ -118,7 +112,7 @@ class Generalizer(TransformerMixin, FeatureReader):  # type: ignore[misc]
         with Call(arguments) as call:
             source = load_with_taxonomies(table, call)
             plan = _core.learn_plan(source._data, call.settings("hide"), call.job)
-        self.plan_ = Plan(plan, source._inputs)
+        self.plan_ = Plan(plan, source._origin.files)
         self._output = [(name, known) for name, known in plan.columns if name in self._sources()]
         return self
 
@@ -129,12 +123,13 @@ class Generalizer(TransformerMixin, FeatureReader):  # type: ignore[misc]
         """
         table = pa.table(self._new_table(X))
         with Call(self.get_params()) as call:
-            made = self.plan_._value.generalize(load(table, call)._data, call.job)
+            source = load(table, call)
+            made = Table(self.plan_._value.generalize(source._data, call.job), source._origin)
         given = dict(zip(map(str.strip, table.column_names), table.columns, strict=True))
         places = {name: index for index, name in enumerate(made.columns)}
         result = pa.table(
             {
-                name: _texts(made, places[name]) if known or name not in given else given[name]
+                name: made._texts(places[name]) if known or name not in given else given[name]
                 for name, known in self._output
                 if name in places
             }

@@ -10,7 +10,7 @@ from roughcut._call import Call
 from roughcut._frames import is_instance
 from roughcut._model import Evaluation, Model
 from roughcut._options import documented
-from roughcut._table import Table, load, load_with_taxonomies
+from roughcut._table import Origin, Table, load, load_with_taxonomies
 from roughcut._types import (
     Data,
     FilePath,
@@ -27,7 +27,7 @@ from roughcut._types import (
 def learn_model(data: Data, call: Call) -> Model:
     table = load_with_taxonomies(data, call)
     learned = _core.learn(table._data, call.settings("learn"), call.job)
-    return Model(learned, call.notices, table._inputs)
+    return Model(learned, call.notices, table._origin.files)
 
 
 @documented("learn")
@@ -87,7 +87,7 @@ def predict(
         engine = Model._opened(model)._value
         table = load(data, call)
         answers = engine.predict(table._data, call.settings("predict"), call.job)
-    frame = Table(answers, library=table._library)._like_source()
+    frame = Table(answers, Origin(library=table._origin.library))._like_source()
     if is_instance(data, "pandas", "DataFrame"):
         frame.index = data.index  # type: ignore[union-attr]
     return frame
@@ -96,11 +96,12 @@ def predict(
 @documented(
     "evaluate",
     data="Labelled rows to learn from; or a Model, or the path of a saved one",
+    target="The column to predict; after a Model, the rows to test it on",
     test="Labelled rows to test on, instead of cross-validating",
 )
 def evaluate(
     data: Data | Model,
-    target: str | None = None,
+    target: str | Data | None = None,
     *,
     test: Data | None = None,
     folds: int = 5,
@@ -129,8 +130,10 @@ def evaluate(
     """Cross-validate a style of model, or test a model.
 
     `evaluate(rows, "outcome")` cross-validates, `evaluate(rows, "outcome", test=others)` learns
-    and then tests, and `evaluate(model, test=others)` tests a model that exists.
+    and then tests, and `evaluate(model, others)` tests a model that exists.
     """
+    if isinstance(data, Model) and test is None:
+        test, target = target, None
     with Call(locals()) as call:
         if test is None:
             if isinstance(data, Model) or not isinstance(target, str | int):
@@ -146,4 +149,4 @@ def evaluate(
                 model = learn_model(data, call)
             table = load(test, call, "the test table")
             result = model._value.test(table._data, call.settings("evaluate"), call.job)
-        return Evaluation(result, call.notices, table._inputs)
+        return Evaluation(result, call.notices, table._origin.files)

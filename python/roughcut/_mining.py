@@ -54,7 +54,7 @@ def rules(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         found = _core.rules(table._data, call.settings("rules"), call.job)
-        return Rules(found, call.notices, table._inputs)
+        return Rules(found, call.notices, table._origin.files)
 
 
 @documented("defaults")
@@ -94,4 +94,4 @@ def defaults(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         found = _core.defaults(table._data, call.settings("defaults"), call.job)
-        return Rules(found, call.notices, table._inputs)
+        return Rules(found, call.notices, table._origin.files)

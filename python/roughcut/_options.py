@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import inspect
 import keyword
-import os
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from roughcut import _core
+from roughcut._types import FilePath
 
 Settings = list[tuple[str, str]]
 Documented = TypeVar("Documented", bound=Callable[..., Any])
@@ -47,9 +48,13 @@ def text(value: object) -> str:
     """A value as a file or the command line would spell it."""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
     return "" if value is None or value != value else str(value)
+
+
+def as_path(path: FilePath) -> Path:
+    """With `~` expanded, as a shell would have, and `-` only a name."""
+    expanded = Path(path).expanduser()
+    return expanded.absolute() if expanded == Path("-") else expanded
 
 
 def is_collection(value: object) -> bool:
@@ -61,6 +66,8 @@ def _each(value: Any) -> list[str]:
 
 
 def _texts(name: str, arity: str, value: Any) -> list[str]:
+    if arity == "flag" and isinstance(value, int):
+        return [text(bool(value))]
     if isinstance(value, Mapping) and name == "target":
         return [f"{column}={one}" for column, values in value.items() for one in _each(values)]
     if isinstance(value, Mapping):

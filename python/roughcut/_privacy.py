@@ -59,7 +59,7 @@ def audit(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         verdict = _core.audit(table._data, call.settings("audit"), call.job)
-        return Audit(verdict, call.notices, table._inputs)
+        return Audit(verdict, call.notices, table._origin.files)
 
 
 @documented("hide")

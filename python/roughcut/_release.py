@@ -68,8 +68,8 @@ Made = TypeVar("Made", _core.Hidden, _core.Applied)
 
 class _Released(Result[Made], Table):
     def __init__(self, value: Made, notices: Iterable[str], source: Table) -> None:
-        Result.__init__(self, value, notices)
-        Table.__init__(self, value.release(), source._inputs, source._library)
+        Result.__init__(self, value, notices, source._origin.files)
+        Table.__init__(self, value.release(), source._origin)
 
     @cached_property
     def data(self) -> Any:

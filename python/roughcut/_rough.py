@@ -120,7 +120,7 @@ def lattice(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         found = _core.lattice(table._data, call.settings("lattice"), call.job)
-        return Lattice(found, call.notices, table._inputs)
+        return Lattice(found, call.notices, table._origin.files)
 
 
 @documented("reducts")
@@ -152,4 +152,4 @@ def reducts(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         found = _core.reducts(table._data, call.settings("reducts"), call.job)
-        return Reducts(found, call.notices, table._inputs)
+        return Reducts(found, call.notices, table._origin.files)

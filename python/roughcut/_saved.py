@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from roughcut import _core
+from roughcut._options import as_path
 from roughcut._types import FilePath
 
 
@@ -25,15 +26,19 @@ class Saved:
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Open a file that `save` or the command line wrote."""
-        return cls.from_json(_core.read_saved(Path(path)), os.fspath(path))
+        return cls.from_json(_core.read_saved(as_path(path)), os.fspath(path))
 
     def save(self, path: FilePath) -> None:
         """Write the file, whole or not at all."""
-        _core.write_text(Path(path), self.to_json(), self._inputs)
+        _core.write_text(as_path(path), self.to_json(), self._inputs)
 
     @classmethod
     def _opened(cls, given: Self | FilePath) -> Self:
-        return cls.load(given) if isinstance(given, str | os.PathLike) else given
+        if isinstance(given, str | os.PathLike):
+            return cls.load(given)
+        if not isinstance(given, cls):
+            raise TypeError(f"expected a {cls.__name__} or its path, not {type(given).__name__}")
+        return given
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.from_json, (self.to_json(),)

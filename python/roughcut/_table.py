@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
 
 from roughcut import _core
 from roughcut._call import Call
 from roughcut._files import read_file, write_file
 from roughcut._frames import library_of, to_pandas, to_stream
-from roughcut._options import documented, parameter_name, text
+from roughcut._options import as_path, documented, parameter_name, text
 from roughcut._taxonomies import add_taxonomies
 from roughcut._types import Data, FilePath, Progress
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 ROWS_SHOWN = 10
+TEXT_TYPES = (pa.string(), pa.large_string())
 
 # The options of the command line's reader, which the module cannot ask because it links Arrow.
 FILE_OPTIONS = ("baskets", "encoding", "delimiter", "header-row", "sheet")
@@ -46,6 +49,15 @@ class Tabular:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a table came from, which decides how the tables made from it go back."""
+
+    files: tuple[Path, ...] = ()  # No output may replace these.
+    library: str = "pandas"
+    text_columns: frozenset[str] = frozenset()  # They stay text, even if they spell numbers.
+
+
 class _Stream:
     def __init__(self, capsule: object) -> None:
         self._capsule = capsule
@@ -57,29 +69,39 @@ class _Stream:
 class Table(Tabular):
     """Rows or baskets in the engine's own form, which any function takes without converting."""
 
-    def __init__(
-        self, data: _core.Dataset, inputs: Iterable[Path] = (), library: str = "pandas"
-    ) -> None:
+    def __init__(self, data: _core.Dataset, origin: Origin) -> None:
         self._data = data
-        self._inputs = [path.absolute() for path in inputs]  # No output may replace these.
-        self._library = library
+        self._origin = origin
 
     @property
     def columns(self) -> list[str]:
         return ["items"] if self._data.basket_lines else self._data.columns
 
     def to_arrow(self) -> pa.Table:
-        return pa.table(_Stream(self._data.to_arrow(Call().job)))
+        table = pa.table(_Stream(self._data.to_arrow(Call().job)))
+        if self._data.basket_lines:
+            if self._data.columns[-1] in self._origin.text_columns:
+                return table.cast(pa.schema({"items": pa.list_(pa.string())}))
+            return table
+        for index, field in enumerate(table.schema):
+            if field.name in self._origin.text_columns and field.type not in TEXT_TYPES:
+                table = table.set_column(index, field.name, self._texts(index))
+        return table
 
     def save(self, path: FilePath) -> None:
         """Write the file, whole or not at all, in the format that its name asks for."""
         with Call() as call:
-            write_file(self._data, path, self._inputs, call)
+            write_file(self._data, path, self._origin.files, call)
+
+    def _texts(self, index: int) -> pa.Array:
+        texts, codes = self._data.texts_and_codes(index)
+        labels = pa.array([label or None for label in texts], pa.large_string())
+        return labels.take(np.frombuffer(codes, np.uint32))
 
     def _like_source(self) -> Any:
-        if self._library == "polars":
+        if self._origin.library == "polars":
             return self.to_polars()
-        if self._library == "pyarrow":
+        if self._origin.library == "pyarrow":
             return self.to_arrow()
         if self._data.basket_lines:
             return self.to_arrow().column(0).to_pylist()
@@ -99,13 +121,15 @@ def _file_settings(arguments: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 def load(data: Data, call: Call, source: str = "the table") -> Table:
     """The data as a table, without taxonomies."""
-    if isinstance(data, Table):
+    baskets = bool(call.arguments.get("baskets"))
+    if isinstance(data, Table) and (data._data.basket_lines or not baskets):
         return data
     if isinstance(data, str | os.PathLike):
-        return Table(read_file(data, _file_settings(call.arguments), call), [Path(data)])
-    stream = to_stream(data, baskets=bool(call.arguments.get("baskets")))
+        cells = read_file(data, _file_settings(call.arguments), call)
+        return Table(cells, Origin(files=(as_path(data).absolute(),)))
+    stream = to_stream(data, baskets=baskets)
     converted = _core.Dataset.from_arrow(stream.__arrow_c_stream__(), source, call.job)
-    return Table(converted, library=library_of(data))
+    return Table(converted, Origin((), library_of(data), frozenset(converted.text_columns)))
 
 
 def load_with_taxonomies(data: Data, call: Call) -> Table:
@@ -113,7 +137,8 @@ def load_with_taxonomies(data: Data, call: Call) -> Table:
     if call.arguments.get("taxonomy") is None and call.arguments.get("taxonomies") is None:
         return table
     own = table._data.copy() if table is data else table._data
-    return Table(own, table._inputs + add_taxonomies(own, call), table._library)
+    files = (*table._origin.files, *(path.absolute() for path in add_taxonomies(own, call)))
+    return Table(own, replace(table._origin, files=files))
 
 
 @documented(

@@ -12,7 +12,9 @@ import pyarrow as pa
 from roughcut import _core
 from roughcut._call import Call
 from roughcut._frames import to_stream
-from roughcut._options import is_collection, text
+from roughcut._options import as_path, is_collection, text
+
+PATH = (str, os.PathLike)
 
 
 def _edges(tree: Mapping[Any, Any]) -> Iterator[tuple[str, str]]:
@@ -59,16 +61,16 @@ def _lines(taxonomy: Any, source: str) -> list[list[str]]:
 
 
 def _is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+    return isinstance(value, PATH)
 
 
 def add_taxonomies(data: _core.Dataset, call: Call) -> list[Path]:
     """Give the data the call's `taxonomy` and `taxonomies`. Returns the files that were read."""
     given, folder = call.arguments.get("taxonomy"), call.arguments.get("taxonomies")
     by_column = dict(folder) if isinstance(folder, Mapping) else {}
-    files = [("taxonomies", text(folder))] if _is_path(folder) else []
+    files = [("taxonomies", str(as_path(folder)))] if isinstance(folder, PATH) else []
     if _is_path(given):
-        files.append(("taxonomy", text(given)))
+        files.append(("taxonomy", os.path.expanduser(text(given))))
     elif isinstance(given, list | tuple) and all(map(_is_path, given)):
         files += [("taxonomy", text(entry)) for entry in given]
     elif given is not None and (data.basket_lines or call.arguments.get("baskets_by")):
@@ -80,10 +82,10 @@ def add_taxonomies(data: _core.Dataset, call: Call) -> list[Path]:
     if folder is not None and not (_is_path(folder) or isinstance(folder, Mapping)):
         raise _core.InputError("taxonomies takes a folder, or {column: taxonomy}")
 
-    files += [("taxonomy", f"{c}={text(one)}") for c, one in by_column.items() if _is_path(one)]
-    read = data.read_taxonomies(files, call.arguments.get("encoding") or "")
+    files += [("taxonomy", f"{c}={as_path(one)}") for c, one in by_column.items() if _is_path(one)]
+    read = _core.read_taxonomies(data, files, call.arguments.get("encoding") or "")
     for column, taxonomy in by_column.items():
         if not _is_path(taxonomy):
             source = f"the taxonomy of {column}" if column != "" else "the taxonomy"
-            data.add_taxonomy(text(column), source, _lines(taxonomy, source))
+            _core.add_taxonomy(data, text(column), source, _lines(taxonomy, source))
     return read

@@ -11,6 +11,7 @@ import pytest
 import roughcut
 
 DECISIONS = ["p", "q", "r", "p"]
+NOON = datetime.datetime(2024, 3, 1, 12)
 TOKYO = "2024-03-01T00:00+09:00"
 DAYS = [datetime.date(2024, 3, 1), datetime.date(2024, 3, 2), None, datetime.date(2024, 3, 1)]
 
@@ -42,6 +43,9 @@ def all_rules(data, target="d", **options):
         (pd.Series([1, "a", None, "1"], dtype=object), "1,a,,1"),
         (pd.Categorical(["b", "a", None, "b"], categories=["z", "b", "a"]), "b,a,,b"),
         (pd.Categorical([10, 2, None, 10]), "10,2,,10"),
+        (pd.Series([1.5, True, None, 1.5], dtype=object), "1.5,True,,1.5"),
+        ([DAYS[0], 5, None, DAYS[0]], "2024-03-01,5,,2024-03-01"),
+        ([DAYS[0], NOON, None, DAYS[0]], "2024-03-01,2024-03-01 12:00,,2024-03-01"),
         (pd.Categorical([None] * 4), ",,,"),
         (pd.arrays.SparseArray([0, 1, 0, 0]), "0,1,0,0"),
         (DAYS, "2024-03-01,2024-03-02,,2024-03-01"),
@@ -67,6 +71,9 @@ def test_intervals_are_labels():
     [
         pl.from_pandas,
         lambda frame: pl.from_pandas(frame).cast({"drug": pl.Categorical}),
+        lambda frame: pl.from_pandas(frame).cast({"age": pl.Int128}),
+        lambda frame: pl.DataFrame(frame.to_dict("list"), schema_overrides={"drug": pl.Object}),
+        lambda frame: {**frame, "drug": frame["drug"][::-1]},
         pa.table,
         lambda frame: pa.table(frame).to_reader(max_chunksize=77),
         lambda frame: frame.to_dict("list"),
@@ -127,6 +134,7 @@ def test_masked_cells_are_missing():
         (pa.array, {}),
         (lambda baskets: pd.DataFrame({"items": baskets}), {}),
         (pd.DataFrame, {"baskets": True}),
+        (lambda baskets: roughcut.read(one_hot(baskets)), {"baskets": True}),
         (one_hot, {"baskets": True}),
         (lambda baskets: one_hot(baskets).astype(int), {"baskets": True}),
         (lambda baskets: one_hot(baskets).astype("category"), {"baskets": True}),
@@ -166,6 +174,13 @@ def test_bad_data(data, message):
 def test_what_is_no_data():
     with pytest.raises(TypeError, match="not LazyFrame"):
         roughcut.rules(pl.LazyFrame({"d": [1]}), "d")
+
+
+def test_paths_start_at_home(monkeypatch, tmp_path, exceptions):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    roughcut.read(exceptions).save("~/copy.parquet")
+    assert (tmp_path / "copy.parquet").exists()
+    assert roughcut.read("~/copy.parquet").to_frame().equals(exceptions)
 
 
 def test_a_file_is_read_as_the_command_line_reads_it(tmp_path):

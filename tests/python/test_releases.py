@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -63,6 +64,22 @@ def test_plans_pass_both_ways(cli, tmp_path, examples, clinic):
     assert applied.data.equals(release.data)
     with pytest.raises(roughcut.UnsafeError):
         roughcut.apply(release.plan, clinic[clinic["hiv"] == "yes"])
+
+
+def test_columns_that_pass_unchanged_keep_their_types(clinic):
+    more = {"code": clinic.index.astype(str), "day": pd.Timestamp("2024-03-01"), "flag": True}
+    source = clinic.assign(**more, gaps=pd.array([1, None] * 500), weight=np.linspace(0, 1, 1000))
+    kept = list(source)[6:]
+    released = roughcut.hide(source, **POLICY, keep=kept, keep_order=True).data
+    released["day"] = released["day"].astype(source["day"].dtype)
+    pd.testing.assert_frame_equal(released[kept], source[kept], check_exact=True)
+
+
+@pytest.mark.parametrize("kind", [int, str])
+def test_items_keep_their_type(kind):
+    baskets = [[kind(1), kind(2)], [kind(1)]]
+    release = roughcut.hide(baskets, 2, max_confidence=0.5, k=1)
+    assert sorted(release.data) == sorted(baskets)
 
 
 def test_a_local_release_has_no_plan(clinic):

@@ -1,6 +1,7 @@
 """The functions have the commands' options, defaults and results."""
 
 import inspect
+import json
 import re
 
 import pandas as pd
@@ -9,7 +10,7 @@ import roughcut
 from roughcut._options import DECLARED, parameter_name, text
 
 COMMANDS = ["rules", "defaults", "lattice", "reducts", "learn", "predict", "evaluate"]
-COMMANDS += ["audit", "hide", "apply", "export"]
+COMMANDS += ["audit", "hide", "apply", "taxonomy", "export"]
 
 # Results have methods for these, and `read` takes those.
 ABOUT_OUTPUT = {"help", "format", "output", "report", "plan"}
@@ -109,7 +110,19 @@ def test_models_pass_both_ways(cli, tmp_path, examples, clinic):
 
     tested = cli("evaluate", "theirs.json", examples / "clinic.csv", "--format", "json").stdout
     assert roughcut.evaluate(tmp_path / "ours.json", test=clinic).to_text("json") == tested
+    model = roughcut.Model.load(tmp_path / "ours.json")
+    assert roughcut.evaluate(model, clinic).to_text("json") == tested
     assert roughcut.evaluate(clinic, "hiv", test=clinic).to_text("json") == tested
+
+
+def test_taxonomy(cli, examples, clinic):
+    printed = cli("taxonomy", examples / "clinic.csv", "age", "--format", "json").stdout
+    assert roughcut.taxonomy(clinic, "age") == json.loads(printed)
+
+
+def test_every_command_has_a_function(cli):
+    listed = re.findall(r"^  ([a-z]+)  ", cli("--help").stdout, re.MULTILINE)
+    assert sorted(listed) == sorted(COMMANDS)
 
 
 def test_export(cli, tmp_path, clinic):
