@@ -9,7 +9,7 @@ export CCACHE_NOHASHDIR := true
 CONFIGURE := cmake -G Ninja --log-level=WARNING --toolchain $(CURDIR)/cmake/environment.cmake
 PYTHON := $(ENV)/bin/python
 
-.PHONY: build test test-cpp test-python demo lint format bench clean
+.PHONY: build test test-cpp test-python demo lint format reference help bench clean
 
 build: build/build.ninja ## The optimized program, at build/bin/roughcut
 	@cmake --build build --target roughcut_cli
@@ -33,6 +33,12 @@ lint: build/build.ninja ## clang-format, clang-tidy, ruff and mypy
 format: .env/installed ## Rewrite the sources in the project's style
 	$(PYTHON) tools/lint.py --format
 
+reference: build ## Write docs/commands.md from the program's help
+	$(PYTHON) tools/command_reference.py build/bin/roughcut > docs/commands.md
+
+help: ## This list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 20
+
 clean:
 	rm -rf build dist
 
@@ -47,5 +53,7 @@ build/build.ninja: | .env/installed
 .env-%/installed: environments/%.yml
 	python3 tools/make_env.py $< $(@D)
 	@touch $@
+
+bench: ## Every benchmark, beside its peers
 
 include $(wildcard make/*.mk)

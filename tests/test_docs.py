@@ -56,3 +56,9 @@ def test_examples_do_what_the_page_says(page, program, examples, tmp_path):
 def test_links_lead_to_files(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_command_reference_is_current(program):
+    command = [sys.executable, ROOT / "tools" / "command_reference.py", program]
+    current = subprocess.check_output(command, encoding="utf-8")
+    assert (ROOT / "docs" / "commands.md").read_text() == current, "run `make reference`"
