@@ -15,6 +15,9 @@ inline constexpr Bin no_bin = 255;
 using Bins = std::uint64_t;
 inline constexpr std::size_t most_bins = 63;
 
+/// A longer set is hard to read.
+inline constexpr std::size_t most_named_values = 8;
+
 constexpr Bins bins_below(std::size_t bin) {
   return (Bins{1} << bin) - 1;
 }

@@ -141,6 +141,7 @@ void Booster::step(Code label) {
                 std::min(1.0, double(rules_.size()) / sample_.labels() / steps_to_last_rate));
   const double step_inside = rate * newton_step(slopes.slope_inside, slopes.curvature_inside);
   const double step_outside = rate * newton_step(slopes.slope_outside, slopes.curvature_outside);
+  if (limits_.bounds_support() && step_inside < step_outside) return;
   scale_odds(odds, inside.data(), float(std::exp(step_inside)), float(std::exp(step_outside)));
   promise_[label] = (promise_[label] + step_inside * slopes.slope_inside + 1e-3) / 2;
 

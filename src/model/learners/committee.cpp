@@ -11,7 +11,7 @@ namespace {
 constexpr double most_members = 5;
 constexpr double fewest_members = 2;
 constexpr double slots_for_all_members = 80000;
-constexpr double least_improvement = 0.003;
+constexpr double least_improvement = 0.001;
 constexpr double patience = 1.5;
 constexpr std::size_t fewest_steps = 8;
 constexpr std::size_t fewest_examples_to_hold_out = 3;

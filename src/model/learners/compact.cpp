@@ -29,6 +29,7 @@ constexpr double price_per_taught_weight = 0.3;
 constexpr double least_price = 0.5;
 constexpr double price_per_root_error = 0.17;
 constexpr double price_per_minority_row = 0.0002;
+constexpr double block_price_share = 0.3;
 constexpr double value_price_share = 0.3;
 constexpr double choice_price_share = 0.05;
 
@@ -101,6 +102,7 @@ Merit merit_for(const DraftList& list, const Sample& sample, const Examples& exa
   const double price = sample.unit() * (settings.base_price + by_chance) *
                        (1 + price_per_taught_weight * settings.taught_weight);
   return {.literal_price = price,
+          .block_price = block_price_share * price,
           .value_price = value_price_share * price,
           .choice_price = choice_price_share * price};
 }

@@ -71,6 +71,28 @@ Draft tidied(Draft draft, const Attributes& attributes) {
   return draft;
 }
 
+std::optional<Draft> united(const Draft& a, const Draft& b, const Attributes& attributes) {
+  if (a.literals.size() != b.literals.size() || a.blocks != b.blocks) return std::nullopt;
+  const auto lacked_by = [](const Draft& draft) {
+    return [&draft](const Literal& literal) {
+      return std::ranges::count(draft.literals, literal) == 0;
+    };
+  };
+  if (std::ranges::count_if(a.literals, lacked_by(b)) != 1) return std::nullopt;
+  Draft both = a;
+  Literal& own = *std::ranges::find_if(both.literals, lacked_by(b));
+  const auto other = std::ranges::find_if(b.literals, lacked_by(a));
+  if (other == b.literals.end() || other->attribute != own.attribute) return std::nullopt;
+  const Attribute& attribute = attributes[own.attribute];
+  own.bins |= other->bins;
+  if (own.unless || other->unless || attribute.form != Attribute::Form::values ||
+      own.bins == attribute.all_bins() ||
+      attribute.named_values(std::popcount(own.bins)) > most_named_values) {
+    return std::nullopt;
+  }
+  return both;
+}
+
 ModelRule rule_of(const Draft& draft, const Attributes& attributes, const Training& training) {
   const auto check = [&](const Literal& literal) {
     return check_of(attributes[literal.attribute], literal.bins, training);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "roughcut/model/learners/sample.hpp"
@@ -26,6 +27,9 @@ Slots matching(const Sample& sample, const Draft& draft);
 /// The same rule in column order, with each attribute tested once where that can be done: two
 /// bounds become an interval.
 Draft tidied(Draft draft, const Attributes& attributes);
+
+/// One rule that matches what either does, if they differ only in one condition's set of values.
+std::optional<Draft> united(const Draft& a, const Draft& b, const Attributes& attributes);
 
 /// A rule with the draft's conditions and blocks.
 ModelRule rule_of(const Draft& draft, const Attributes& attributes, const Training& training);

@@ -59,6 +59,7 @@ struct Merit {
   double strictness = 1;
   double damping = 0;        ///< Mass added before taking a share, so that few slots prove little.
   double literal_price = 0;  ///< For each literal.
+  double block_price = 0;    ///< More for a literal that is a block, which is harder to read.
   double value_price = 0;    ///< For each value that a set names, after the first.
   double choice_price = 0;   ///< For each value that it names, times Attribute::doublings.
 

@@ -1,7 +1,7 @@
 #include "roughcut/model/learners/examples.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <span>
 
 #include "roughcut/model/learners/random.hpp"
 
@@ -72,6 +72,15 @@ void draw_evenly(const Table& table, const std::vector<KeyedRow>& rows, double s
   }
 }
 
+// Equal rows must not stay side by side: every part that is held out would get its even share of
+// them, and would agree with the rest far better than new rows do.
+void shuffle(std::span<Row> rows) {
+  Random random(rows.size());
+  for (std::size_t left = rows.size(); left > 1; --left) {
+    std::swap(rows[left - 1], rows[random.below(left)]);
+  }
+}
+
 }  // namespace
 
 Examples draw_examples(const Training& training, const Attributes& attributes, Job& job) {
@@ -86,16 +95,17 @@ Examples draw_examples(const Training& training, const Attributes& attributes, J
 
   Examples examples{.starts = {0}};
   std::vector<Row> drawn;
-  double least_weight = std::numeric_limits<double>::infinity();
+  double total_weight = 0;
   for (Code label = 0; label < labels; ++label) {
     const double step = std::max(1.0, double(label_rows[label]) / double(share));
     draw_evenly(table, rows[label], step, drawn);
+    shuffle(std::span(drawn).subspan(examples.size()));
     examples.starts.push_back(drawn.size());
     examples.rows_each.push_back(step);
     examples.weights.push_back(step * training.label_weights[label]);
-    if (label_rows[label] > 0) least_weight = std::min(least_weight, examples.weights.back());
+    total_weight += examples.weights.back() * double(examples.size_of(label));
   }
-  for (double& weight : examples.weights) weight /= least_weight;
+  for (double& weight : examples.weights) weight *= double(drawn.size()) / total_weight;
 
   examples.bins.resize(attributes.size());
   job.parallel_for(attributes.size(), [&](std::size_t index, std::size_t) {

@@ -14,7 +14,7 @@ struct Examples {
   std::vector<std::size_t> starts;     ///< Where each label's examples begin, and where all end.
   /// For each label, the rows that an example stands for: 1 unless the label was thinned.
   std::vector<double> rows_each;
-  /// For each label, what an example counts for, with the label's weight. The least is 1.
+  /// For each label, what an example counts for, with the label's weight. The mean is 1.
   std::vector<double> weights;
 
   [[nodiscard]] std::size_t size() const { return starts.back(); }

@@ -57,6 +57,7 @@ void ListSearch::sweep(DraftList& list, const Merit& merit, double slack) {
 
 void ListSearch::settle(DraftList& list, const Merit& merit) {
   merit_ = merit;
+  unite_rules(list);
   const std::vector<Slots> right = right_from_each_place(sample_, list);
   Run done{.reach = sample_.filled()};
   for (std::size_t place = 0; place < list.rules.size(); ++place) {
@@ -154,6 +155,25 @@ ListSearch::Run ListSearch::rival_of(const ListedRule& rule, const Slots& reach,
     add_polished(rival, rule, right, 0);
   }
   return rival;
+}
+
+// A sweep cannot find this change: to each of the two rules, the other's slots are already right.
+void ListSearch::unite_rules(DraftList& list) {
+  auto& rules = list.rules;
+  for (std::size_t gone = rules.size(); gone-- > 0;) {
+    for (std::size_t kept = 0; kept < rules.size(); ++kept) {
+      if (rules[kept].label != rules[gone].label) continue;
+      const auto both = united(rules[kept].draft, rules[gone].draft, sample_.attributes());
+      if (!both) continue;
+      job_.check();
+      DraftList shorter = list;
+      shorter.rules[kept] = {*both, rules[kept].label, matching(sample_, *both)};
+      shorter.rules.erase(shorter.rules.begin() + static_cast<std::ptrdiff_t>(gone));
+      if (profit(shorter, merit_) < profit(list, merit_)) continue;
+      list = std::move(shorter);
+      break;
+    }
+  }
 }
 
 // Among equally good places, a random one gives the next sweep something new to try.

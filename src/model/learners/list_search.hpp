@@ -17,7 +17,7 @@ class ListSearch {
   /// Tries to add, edit, replace, split and delete rules at each place, and then to move each. A
   /// change may lose up to `slack`, which lets the list leave a local optimum.
   void sweep(DraftList& list, const Merit& merit, double slack);
-  /// Edits and deletes rules where that pays, and adds none.
+  /// Edits, unites and deletes rules where that pays, and adds none.
   void settle(DraftList& list, const Merit& merit);
 
   [[nodiscard]] double profit(const DraftList& list, const Merit& merit) const;
@@ -37,6 +37,7 @@ class ListSearch {
   bool add_polished(Run& run, ListedRule rule, const Slots& right, double bar);
   bool add_if_profitable(Run& run, ListedRule rule, double bar);
   Run rival_of(const ListedRule& rule, const Slots& reach, const Slots& right);
+  void unite_rules(DraftList& list);
   void reorder(DraftList& list);
   void choose_fallback(DraftList& list, const Slots& reach) const;
 

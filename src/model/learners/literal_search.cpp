@@ -7,8 +7,6 @@
 namespace roughcut::learners {
 namespace {
 
-constexpr std::size_t most_named_values = 8;
-
 // What a set of `inside` bins costs beyond the price of any literal.
 double set_price(const Attribute& attribute, std::size_t inside, const Merit& merit) {
   const auto named = double(attribute.named_values(inside));
@@ -58,10 +56,18 @@ class LiteralSearch::Scan {
     return surplus * size > bar * (tally.pro + tally.con + merit_.damping);
   }
 
+  // "Unless any but" is a double negative.
+  [[nodiscard]] bool reads_badly_as_block(Bins bins) const {
+    const Attribute& attribute = search_.sample_.attributes()[index_];
+    const auto inside = static_cast<std::size_t>(std::popcount(bins));
+    return merit_.block_price > 0 && attribute.form == Attribute::Form::values &&
+           attribute.named_values(inside) != inside;
+  }
+
   void offer(Bins bins, Tally inside, double extra_price) {
     const auto take = [&](Tally kept, bool unless) {
-      const double worth = merit_.of(kept) - extra_price;
-      if (worth <= needed_) return;
+      const double worth = merit_.of(kept) - extra_price - (unless ? merit_.block_price : 0);
+      if (worth <= needed_ || (unless && reads_badly_as_block(bins))) return;
       needed_ = worth;
       best_ = {index_, bins, unless};
     };
@@ -178,7 +184,8 @@ double LiteralSearch::worth(const Literal& literal, const Merit& merit) const {
 
 double LiteralSearch::price(const Literal& literal, const Merit& merit) const {
   const Attribute& attribute = sample_.attributes()[literal.attribute];
-  return merit.literal_price + set_price(attribute, std::popcount(literal.bins), merit);
+  return merit.literal_price + (literal.unless ? merit.block_price : 0) +
+         set_price(attribute, std::popcount(literal.bins), merit);
 }
 
 void LiteralSearch::choose_attributes(double share, Random& random) {

@@ -11,24 +11,23 @@ namespace {
 
 using namespace learners;
 
-constexpr double vote_blanked_weight = 0.6;
-constexpr double vote_rows_for_one_copy = 20000;
-constexpr double vote_effort_for_any_table = 1e8;
-constexpr double vote_labels_for_that_effort = 8;
-constexpr double vote_attributes_for_that_effort = 20;
-constexpr double vote_most_effort = 1e10;
-constexpr double vote_effort_per_example = 3e4;
+constexpr double blanked_weight = 0.6;
+constexpr double rows_for_one_copy = 20000;
+constexpr double effort_for_any_table = 1e8;
+constexpr double labels_for_that_effort = 8;
+constexpr double attributes_for_that_effort = 20;
+constexpr double most_effort = 1e10;
+constexpr double effort_per_example = 3e4;
 constexpr double rules_for_any_table = 2500;
 constexpr double rules_per_label = 500;
 constexpr double most_rules = 20000;
 
 double effort_for(const Examples& examples) {
-  const double labels = std::max(1.0, examples.labels() / vote_labels_for_that_effort);
+  const double labels = std::max(1.0, examples.labels() / labels_for_that_effort);
   const double width =
-      std::sqrt(std::max(1.0, double(examples.bins.size()) / vote_attributes_for_that_effort));
-  return std::min(vote_most_effort,
-                  width * (vote_effort_for_any_table +
-                           vote_effort_per_example * double(examples.size()) * labels));
+      std::sqrt(std::max(1.0, double(examples.bins.size()) / attributes_for_that_effort));
+  return std::min(most_effort, width * (effort_for_any_table +
+                                        effort_per_example * double(examples.size()) * labels));
 }
 
 // Adding one number to all the scores changes nothing, so the middle score becomes 0: a rule then
@@ -50,8 +49,8 @@ double spread(const ModelRule& rule) {
 std::vector<ModelRule> learn_vote(const Training& training, Job& job) {
   const Attributes attributes = find_attributes(training, job);
   const Examples examples = draw_examples(training, attributes, job);
-  const double copies = std::sqrt(vote_rows_for_one_copy / double(examples.size()));
-  const std::array<Layer, 2> layers{{{&examples}, {&examples, copies, true, vote_blanked_weight}}};
+  const double copies = std::sqrt(rows_for_one_copy / double(examples.size()));
+  const std::array<Layer, 2> layers{{{&examples}, {&examples, copies, true, blanked_weight}}};
   const Sample sample(attributes, layers, job);
   const DraftLimits limits(training.limits, training.table.total_weight, examples, sample);
   const auto max_rules = std::size_t(training.limits.max_rules.value_or(
