@@ -64,4 +64,5 @@ NB_MODULE(_core, module) {
   bind_models(module);
   bind_privacy(module);
   bind_export(module);
+  bind_pages(module);
 }

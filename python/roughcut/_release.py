@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from roughcut import _core
+from roughcut._options import as_path
 from roughcut._result import Result
 from roughcut._saved import Saved
 from roughcut._table import Table
+from roughcut._types import FilePath
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,6 +72,17 @@ class _Released(Result[Made], Table):
     def __init__(self, value: Made, notices: Iterable[str], source: Table) -> None:
         Result.__init__(self, value, notices, source._origin.files)
         Table.__init__(self, value.release(), source._origin)
+        self._file: _core.ReleaseFile | None = None
+
+    def save(self, path: FilePath) -> None:
+        """Write the rows in the format that the name asks for; reports then give its checksum."""
+        super().save(path)
+        self._file = _core.release_file(as_path(path))
+        self._inputs.append(as_path(path).absolute())  # Neither a report nor a plan may replace it.
+
+    def to_html(self) -> str:
+        """The page of --report, which tells what the release hides."""
+        return _core.release_page(self._value, self._file)
 
     @cached_property
     def data(self) -> Any:

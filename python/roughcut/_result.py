@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,6 +11,16 @@ from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from roughcut import _core
 from roughcut._call import Call
+from roughcut._options import as_path
+from roughcut._types import FilePath
+
+# The frame keeps the page's styles and scripts apart from the notebook's. The text is for viewers
+# that remove frames, as most do from a notebook that they do not trust.
+NOTEBOOK_VIEW = (
+    "<details{open}><summary>As text</summary><pre>{text}</pre></details>"
+    '<iframe sandbox="allow-scripts" title="{title}" srcdoc="{page}" '
+    'style="width: 100%; height: 40em; border: 0; resize: vertical"></iframe>'
+)
 
 
 class Renders(Protocol):
@@ -32,6 +43,8 @@ class Result(Generic[Value]):
         What the command line would have written to standard error. They are also logged.
     """
 
+    _shows_text = False
+
     def __init__(
         self, value: Value, notices: Iterable[str] = (), inputs: Iterable[Path] = ()
     ) -> None:
@@ -49,6 +62,24 @@ class Result(Generic[Value]):
     def summary(self) -> Any:
         """Every figure, as the dicts and lists of --format json."""
         return json.loads(self.to_text("json"))
+
+    def to_html(self) -> str:
+        """The page of --report: one document that needs nothing else."""
+        return _core.page(self._value)
+
+    def save_report(self, path: FilePath) -> None:
+        """Write that page, whole or not at all."""
+        _core.write_text(as_path(path), self.to_html(), self._inputs)
+
+    def _repr_html_(self) -> str | None:
+        if getattr(self._value, "counted_only", False):
+            return None
+        return NOTEBOOK_VIEW.format(
+            open=" open" if self._shows_text else "",
+            title=type(self).__name__,
+            page=html.escape(self.to_html()),
+            text=html.escape(repr(self)),
+        )
 
     def __str__(self) -> str:
         return self.to_text().rstrip("\n")

@@ -46,6 +46,8 @@ def _rule(record: dict[str, Any]) -> Rule:
 class Rules(Result[_core.Rules], Tabular):
     """A sequence of rules. With `count=True`, only its length is known."""
 
+    _shows_text = True  # The page begins with its charts.
+
     @property
     def complete(self) -> bool:
         """False if only the best rules were asked for, and there may be more."""

@@ -110,6 +110,10 @@ class Table(Tabular):
     def __len__(self) -> int:
         return len(self.to_arrow()) if self._data.basket_lines else self._data.rows
 
+    def _repr_html_(self) -> str | None:
+        start = to_pandas(self.to_arrow()[:ROWS_SHOWN]).to_html()
+        return f"{start}<p>{len(self):,} rows in all</p>"
+
     def __repr__(self) -> str:
         return f"{to_pandas(self.to_arrow()[:ROWS_SHOWN])}\n[{len(self):,} rows in all]"
 

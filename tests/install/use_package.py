@@ -5,6 +5,7 @@ import roughcut
 
 table = pd.read_csv("exceptions.csv")
 found = roughcut.defaults(table, "d", weight="n", min_confidence=0.55)
+assert "<table" in found.to_html()
 print(found.to_text("csv"))
 
 classifier = roughcut.DefaultRuleClassifier().fit(table[["a", "b", "c"]], table["d"], table["n"])

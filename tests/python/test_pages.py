@@ -1,0 +1,56 @@
+"""Results show the command line's reports in a notebook."""
+
+import hashlib
+from html.parser import HTMLParser
+
+import pytest
+import roughcut
+
+POLICY = {"target": "hiv=yes", "max_confidence": 0.3}
+
+
+def tags(text):
+    found = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(text)
+    return found
+
+
+@pytest.mark.parametrize(
+    "command", ["rules", "defaults", "lattice", "reducts", "learn", "evaluate"]
+)
+def test_the_page_is_the_commands(cli, tmp_path, examples, command):
+    path = examples / "exceptions.csv"
+    cli(command, path, "--target", "d", "--weight", "n", "--report", "theirs.html")
+    result = getattr(roughcut, command)(path, "d", weight="n")
+    result.save_report(tmp_path / "ours.html")
+    page = (tmp_path / "theirs.html").read_text()
+    assert (tmp_path / "ours.html").read_text() == page
+    assert tags(result._repr_html_())[-1][1]["srcdoc"] == page
+
+
+def test_a_releases_page_has_the_checksum_of_its_file(tmp_path, clinic):
+    hidden = roughcut.hide(clinic, **POLICY, global_=True)
+    assert "<h1>" in hidden.before.to_html()
+    for release in (hidden, roughcut.apply(hidden.plan, clinic)):
+        unsaved = release.to_html()
+        release.save(tmp_path / "release.csv")
+        checksum = hashlib.sha256((tmp_path / "release.csv").read_bytes()).hexdigest()
+        assert checksum not in unsaved
+        assert checksum in tags(release._repr_html_())[-1][1]["srcdoc"]
+        with pytest.raises(roughcut.InputError, match="input"):
+            release.save_report(tmp_path / "release.csv")
+
+
+def test_values_stay_text():
+    data = {"a": ['"></iframe></pre><img src=x onerror=alert(1)>', "b"], "d": [1, 2]}
+    shown = tags(roughcut.rules(data, "d")._repr_html_())
+    assert [tag for tag, _ in shown] == ["details", "summary", "pre", "iframe"]
+    assert shown[-1][1]["sandbox"] == "allow-scripts"
+    for page in (shown[-1][1]["srcdoc"], roughcut.read(data)._repr_html_()):
+        assert "img" not in [tag for tag, _ in tags(page)]
+
+
+def test_a_count_shows_as_text(clinic):
+    assert roughcut.rules(clinic, "hiv=yes", count=True)._repr_html_() is None
