@@ -1,6 +1,6 @@
 #include "packed_sheet.hpp"
 
-#include <cstring>
+#include <ranges>
 #include <type_traits>
 #include <vector>
 
@@ -38,7 +38,7 @@ struct Unpacker {
   std::string_view bytes;
 
   void operator()(Plain auto& value) {
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   }
   template <std::ranges::contiguous_range Values>
   void operator()(Values& values) {

@@ -33,8 +33,8 @@ DECLARED = {
 OWN_HELP = {
     "data": "A pandas, Polars or Arrow table, a NumPy array, a dict of columns, a list of "
     "baskets, the path of a file, or a Table",
-    "baskets": "Each row is a basket: its cells are items, or, if all are booleans or 0 and 1, the names of "
-    "the true ones are. A list of baskets needs no such option",
+    "baskets": "Each row is a basket: its cells are items, or, if all are booleans or 0 and 1, "
+    "the names of the true ones are. A list of baskets needs no such option",
     "taxonomy": "{column: taxonomy}, or for baskets just the taxonomy. That is a file's path, "
     "{value: parent}, {parent: [values]}, or a frame or list of lines [value, parent, ...]",
     "taxonomies": "A folder with a file COLUMN.csv for each taxonomy, or {column: taxonomy}",
