@@ -4,8 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/model/assemble.hpp"
@@ -21,8 +19,6 @@ constexpr Fraction default_confidence{4, 5};
 constexpr std::size_t usual_rules = 2000;
 constexpr std::size_t usual_blocks = 20;
 constexpr std::size_t usual_classes = 20'000;
-/// Sets of columns times classes: the search's cost when no rule is confident, which is its worst.
-constexpr double usual_work = 4e9;
 constexpr std::size_t most_rules = 1'000'000;
 
 /// Keeps one row in so many that about `usual_classes` classes are left. They are picked by what
@@ -47,17 +43,6 @@ void sample_classes(ItemRows& rows) {
   rows = std::move(sample);
 }
 
-std::size_t affordable_length(std::size_t columns, std::size_t classes) {
-  double sets = 1;
-  double work = 0;
-  for (std::size_t length = 1; length <= columns; ++length) {
-    sets *= static_cast<double>(columns - length + 1) / static_cast<double>(length);
-    work += sets * static_cast<double>(classes);
-    if (work > usual_work) return std::max<std::size_t>(length - 1, 1);
-  }
-  return columns;
-}
-
 RuleList all_rules(const ItemRows& rows, const Query& query, Job& job) {
   RuleList found;
   search(rows, query, job, [&](const RuleList& batch) {
@@ -67,25 +52,6 @@ RuleList all_rules(const ItemRows& rows, const Query& query, Job& job) {
   if (found.size() <= most_rules) return found;
   throw LimitError(
       "the model would have more than a million rules; raise --min-support, or set --max-rules");
-}
-
-/// Each label has its own quota, since the largest counts would all be the commonest label's.
-RuleList largest_rules(ItemRows rows, const Query& query, std::size_t each, bool& filled,
-                       Job& job) {
-  const std::vector<Code> decisions = rows.decisions;
-  const Code labels = std::exchange(rows.conclusions, 1);
-  RuleList found;
-  for (Code label = 0; label < labels; ++label) {
-    std::ranges::transform(decisions, rows.decisions.begin(),
-                           [&](Code d) { return d == label ? 0 : 1; });
-    const RuleList top = search_top(rows, query, each, job, {},
-                                    [](const RuleView& rule) { return !rule.items.empty(); });
-    filled |= top.size() == each;
-    for (std::size_t index = 0; index < top.size(); ++index) {
-      found.push_back({top[index].items, label, top[index].count, top[index].covered});
-    }
-  }
-  return found;
 }
 
 ModelRule empty_rule(const Training& training) {
@@ -152,27 +118,37 @@ class Mining {
  private:
   RuleList mine() {
     job_.begin("mining default rules", "raise --min-support or set --max-length");
-    const ItemRows& rows = items_.data().rows;
-    const std::size_t columns = training_.table.columns.size();
     if (limits_.min_support)
       query_.min_count = limits_.min_support->rows_of(training_.table.total_weight);
-    if (limits_.max_length) {
-      query_.max_length = *limits_.max_length;
-    } else if (bounded_ && affordable_length(columns, rows.size()) < columns) {
-      query_.max_length = affordable_length(columns, rows.size());
-      bounds_met_.push_back(fmt::format("at most {} conditions a rule", query_.max_length));
-    }
-    if (!bounded_ && !limits_.max_rules) return all_rules(rows, query_, job_);
+    if (limits_.max_length) query_.max_length = *limits_.max_length;
+    return bounded_ || limits_.max_rules ? largest_rules()
+                                         : all_rules(items_.data().rows, query_, job_);
+  }
 
+  /// Each label has its own quota, since the largest counts would all be the commonest label's.
+  RuleList largest_rules() {
+    const ItemRows& all = items_.data().rows;
     const std::size_t most =
-        std::min<std::size_t>(limits_.max_rules.value_or(usual_rules), most_rules);
-    const std::size_t each =
-        std::max<std::size_t>((most + rows.conclusions - 1) / rows.conclusions, 1);
-    bool filled = false;
-    RuleList found = largest_rules(rows, query_, each, filled, job_);
-    if (filled && !limits_.max_rules) {
-      bounds_met_.push_back(fmt::format("the {} largest rules of each label", each));
+        std::clamp<std::size_t>(limits_.max_rules.value_or(usual_rules), 1, most_rules);
+    const std::size_t each = (most + all.conclusions - 1) / all.conclusions;
+    ItemRows rows = all;
+    rows.conclusions = 1;
+    RuleList found;
+    bool left_some = false;
+    for (Code label = 0; label < all.conclusions; ++label) {
+      std::ranges::transform(all.decisions, rows.decisions.begin(),
+                             [&](Code own) { return own == label ? 0 : 1; });
+      TopBudget budget;
+      budget.work /= std::max<Code>(all.conclusions / 2, 1);
+      const auto has_conditions = [](const RuleView& rule) { return !rule.items.empty(); };
+      const RuleList top =
+          search_top(rows, query_, each, job_, {}, has_conditions, bounded_ ? &budget : nullptr);
+      left_some |= budget.reached_count || (top.size() == each && !limits_.max_rules);
+      for (std::size_t index = 0; index < top.size(); ++index) {
+        found.push_back({top[index].items, label, top[index].count, top[index].covered});
+      }
     }
+    if (left_some) bounds_met_.emplace_back("only the rules with the largest counts");
     return found;
   }
 

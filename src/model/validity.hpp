@@ -10,8 +10,8 @@ namespace roughcut {
 ///
 /// With --min-support the model is exactly that. Without it, the rules of a large or wide table
 /// would be past counting, so the work is bounded, and a notice says which bound was met: rules are
-/// mined from a sample of rows and up to a length that the number of columns allows, each label
-/// keeps those with the largest counts, and each rule its first blocks. Counts are of all rows.
+/// mined from a sample of rows, each label keeps those with the largest counts that a fixed amount
+/// of search finds, and each rule keeps its first blocks. Counts are always of all rows.
 Model learn_validity(const Training& training, const LearnOptions& options, Job& job,
                      bool announce);
 

@@ -105,6 +105,7 @@ PLANS = {
     "groups": {},
     "every value, weighted": {"weight": "n", "target_values": ()},
     "short rules": {"policy": {"min_support": "3%", "max_length": 2}},
+    "supported rules": {"policy": {"min_support": "40"}},
     "people": {"policy": {"person": "who"}},
 }
 
@@ -188,6 +189,8 @@ def test_a_plan_that_hide_made(trial, cli):
 
 @pytest.mark.parametrize("name", PLANS)
 def test_the_check_turns_exactly_where_apply_does(trial, name):
+    if trial.database.dialect == "spark" and name in ("groups", "short rules"):
+        pytest.skip("Spark is slow to plan, and the other policies use all the same SQL")
     plan = plan_with(**PLANS[name])
     trial.load(visits(900))
     # A policy that everything breaks makes the check list every set of conditions.

@@ -69,7 +69,7 @@ class ModelSql {
         values.push_back(sql_.value(feature.kind, feature.values[value]));
       const std::string& cell = cells_[check.feature];
       tests.push_back(check.is_range() ? sql_.is_within(cell, feature.kind, check.low, check.high)
-                                       : SqlWords::is_among(cell, values));
+                                       : sql_.is_among(cell, values));
     }
     return tests.empty() ? sql_.truth(true) : sql_chain(std::move(tests), " AND ");
   }

@@ -70,7 +70,7 @@ std::string PlanSql::generalized(std::size_t index) const {
     const bool stays = value == label && column.kind == Kind::text;
     by_label[stays ? cell : sql_.text(label)].push_back(sql_.value(column.kind, value));
   }
-  for (const auto& [label, values] : by_label) add(SqlWords::is_among(cell, values), label);
+  for (const auto& [label, values] : by_label) add(sql_.is_among(cell, values), label);
   for (const auto& [from, below, label] : column.ranges)
     add(sql_.is_within(cell, column.kind, from, below), sql_.text(label));
   for (const auto& [prefix, label] : column.prefixes) {
@@ -101,10 +101,10 @@ std::string PlanSql::conclusion() const {
       if (folded(value) != value) texts.push_back(sql_.text(folded(value)));
       values.push_back(sql_.value(column.kind, value));
     }
-    tests.push_back(SqlWords::is_among(loosely(text_cell(column.name)), texts));
+    tests.push_back(sql_.is_among(loosely(text_cell(column.name)), texts));
     if (column.kind == Kind::text) continue;
     tests.push_back(
-        SqlWords::is_among(sql_.cell(source(column.name), column.kind, plan_.missing), values));
+        sql_.is_among(sql_.cell(source(column.name), column.kind, plan_.missing), values));
   }
   return fmt::format("CASE WHEN {} THEN 'the target' END",
                      sql_chain(std::move(tests), "\n      OR "));

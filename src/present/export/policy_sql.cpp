@@ -7,15 +7,17 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <utility>
 
 #include "roughcut/job/errors.hpp"
 
 namespace roughcut {
 namespace {
 
-constexpr double most_sets = 100'000;
-constexpr std::size_t most_joins = 60;  // SQLite joins at most 64 tables.
+constexpr double most_sets = 1'000'000;
+
+std::string exactly(const std::string& label) {
+  return label + " (exactly)";
+}
 
 /// For each label that a column can be released as, the conditions that it meets. The missing value
 /// is the empty label.
@@ -33,7 +35,7 @@ std::map<std::string, std::set<std::string>> conditions_by_label(const ColumnPla
     if (met.contains(line.front())) met[line.front()].insert(line.begin(), line.end());
   }
   for (auto& [label, conditions] : met)
-    conditions.insert(inner.contains(label) ? label + " (exactly)" : label);
+    conditions.insert(inner.contains(label) ? exactly(label) : label);
   return met;
 }
 
@@ -56,10 +58,11 @@ class PolicySql {
 
   std::string query() && {
     add_groups();
-    const bool groups_decide =
-        !has_people_ && !policy_.min_support.share && policy_.min_support.rows <= 1 &&
-        std::cmp_greater_equal(policy_.max_length.value_or(std::ssize(known_)), known_.size());
-    const std::string_view sets = groups_decide ? "roughcut_groups" : add_condition_sets();
+    std::string sets = "roughcut_groups";
+    if (has_people_ || needs_support() || longest() < known_.size()) {
+      refuse_too_many_sets();
+      for (std::size_t place = 0; place < known_.size(); ++place) sets = add_rise(place, sets);
+    }
     add_tallies(sets);
     std::vector<std::string> faults{leaks(),
                                     fault("the target occurs nowhere", "COUNT(conclusion) = 0")};
@@ -87,60 +90,89 @@ class PolicySql {
   [[nodiscard]] std::string_view person() const { return has_people_ ? "person, " : ""; }
 
   void add_groups() {
-    steps_.push_back(fmt::format(
-        "roughcut_groups AS (\n  SELECT {0}{1}conclusion, CAST(SUM(weight) AS BIGINT) AS weight\n"
-        "  FROM roughcut_rows WHERE weight > 0\n  GROUP BY {0}{1}conclusion\n)",
-        keys(), person()));
+    steps_.push_back(
+        fmt::format("roughcut_groups AS (\n  SELECT {0}{1}conclusion, 0 AS tested, 0 AS risen,\n   "
+                    " CAST(SUM(weight) AS BIGINT) AS weight\n"
+                    "  FROM roughcut_rows WHERE weight > 0\n  GROUP BY {0}{1}conclusion\n)",
+                    keys(), person()));
   }
 
-  /// Lists what each label meets, with the root as no condition. Returns the most for one label.
-  std::size_t add_levels(std::size_t index) {
-    std::vector<std::string> lines;
-    std::size_t most = 0;
-    for (const auto& [label, conditions] : conditions_by_label(plan_.columns[index])) {
-      lines.push_back(fmt::format("({}, {}, 0)", sql_.text(label), sql_.text(any_label)));
-      for (const std::string& condition : conditions) {
-        lines.push_back(fmt::format("({}, {}, 1)", sql_.text(label), sql_.text(condition)));
-      }
-      most = std::max(most, conditions.size());
-    }
-    steps_.push_back(fmt::format("roughcut_levels_{} (label, node, tested) AS (VALUES\n  {}\n)",
-                                 index + 1, fmt::join(lines, ",\n  ")));
-    return most;
+  [[nodiscard]] std::size_t longest() const {
+    return std::min<std::size_t>(policy_.max_length.value_or(std::ssize(known_)), known_.size());
+  }
+  [[nodiscard]] bool needs_support() const {
+    return policy_.min_support.share || policy_.min_support.rows > 1;
+  }
+  [[nodiscard]] std::string is_supported(std::string_view rows) const {
+    const std::optional<Fraction> share = policy_.min_support.share;
+    if (!share) return fmt::format("{} >= {}", rows, policy_.min_support.rows);
+    return fmt::format("{} * {} >= {} * (SELECT SUM(weight) FROM roughcut_groups)", rows,
+                       share->denominator, share->numerator);
   }
 
-  std::string_view add_condition_sets() {
-    const auto length =
-        std::min<std::size_t>(policy_.max_length.value_or(std::ssize(known_)), known_.size());
-    std::vector<double> sets_by_length(length + 1);
+  void refuse_too_many_sets() const {
+    std::vector<double> sets_by_length(longest() + 1);
     sets_by_length[0] = 1;
-    std::string nodes;
-    std::string joins;
-    std::vector<std::string> tested;
     for (const std::size_t index : known_) {
-      const auto levels = static_cast<double>(add_levels(index));
-      for (std::size_t size = length; size > 0; --size)
+      double levels = 0;
+      for (const auto& [label, met] : conditions_by_label(plan_.columns[index])) {
+        levels = std::max(levels, static_cast<double>(met.size()));
+      }
+      for (std::size_t size = longest(); size > 0; --size)
         sets_by_length[size] += sets_by_length[size - 1] * levels;
-      nodes += fmt::format("l{0}.node AS out_{0}, ", index + 1);
-      joins += fmt::format(
-          "\n  JOIN roughcut_levels_{0} AS l{0} ON l{0}.label = COALESCE(g.out_{0}, '')",
-          index + 1);
-      tested.push_back(fmt::format("l{}.tested", index + 1));
-      if (tested.size() > length)
-        joins += fmt::format(" AND {} <= {}", fmt::join(tested, " + "), length);
     }
-    if (known_.size() > most_joins ||
-        std::reduce(sets_by_length.begin(), sets_by_length.end()) > most_sets) {
-      throw InputError(
-          "SQL cannot check this policy: under --min-support, --max-length or --person it must "
-          "count "
-          "every set of conditions, and there are too many; use roughcut apply, or take --query "
-          "release and audit its result");
+    if (std::reduce(sets_by_length.begin(), sets_by_length.end()) <= most_sets) return;
+    throw InputError(
+        "SQL cannot check this policy: under --min-support, --max-length or --person it must count "
+        "every set of conditions, and there are too many; use roughcut apply, or take --query "
+        "release and audit its result");
+  }
+
+  /// What each label meets: `tested` is 0 for the root, and `risen` is 0 for the label itself.
+  void add_levels(std::size_t index) {
+    std::vector<std::string> lines;
+    for (const auto& [label, met] : conditions_by_label(plan_.columns[index])) {
+      lines.push_back(fmt::format("({}, {}, 0, 1)", sql_.text(label), sql_.text(any_label)));
+      for (const std::string& node : met) {
+        const bool own = node == (met.contains(exactly(label)) ? exactly(label) : label);
+        lines.push_back(
+            fmt::format("({}, {}, 1, {})", sql_.text(label), sql_.text(node), own ? 0 : 1));
+      }
     }
-    steps_.push_back(fmt::format(
-        "roughcut_sets AS (\n  SELECT {}{}conclusion, weight\n  FROM roughcut_groups AS g{}\n)",
-        nodes, person(), joins));
-    return "roughcut_sets";
+    steps_.push_back(
+        fmt::format("roughcut_levels_{} (label, node, tested, risen) AS (VALUES\n  {}\n)",
+                    index + 1, fmt::join(lines, ",\n  ")));
+  }
+
+  /// Replaces one known column by each condition that it meets, and merges what is then equal.
+  /// Where the conditions so far lack support, no more can give it, so those rows are dropped; but
+  /// not those that k is checked on: all if the length is bounded, and else the groups themselves.
+  std::string add_rise(std::size_t place, const std::string& from) {
+    const std::size_t number = known_[place] + 1;
+    add_levels(known_[place]);
+    std::vector<std::string> keys = keys_;
+    keys[place] = "l.node";
+    const std::string rest = fmt::format("{}conclusion", person());
+    const std::string grouping = fmt::format("{}, {}", fmt::join(keys, ", "), rest);
+    const std::string support =
+        fmt::format("SUM(SUM({})) OVER (PARTITION BY {})",
+                    has_people_ ? "weight" : "CASE WHEN conclusion IS NULL THEN 0 ELSE weight END",
+                    fmt::join(std::span(keys).first(place + 1), ", "));
+    keys[place] += " AS " + keys_[place];
+    const bool prunes = needs_support() && (policy_.k == 1 || longest() == known_.size());
+    const std::string rise = fmt::format(
+        "SELECT {}, {},\n    MAX(s.tested + l.tested) AS tested, MAX(s.risen + l.risen) AS risen, "
+        "SUM(weight) AS weight{}\n"
+        "  FROM {} AS s JOIN roughcut_levels_{} AS l ON l.label = COALESCE({}, '')\n"
+        "  WHERE s.tested + l.tested <= {}\n  GROUP BY {}",
+        fmt::join(keys, ", "), rest, prunes ? ",\n    " + support + " AS support" : "", from,
+        number, keys_[place], longest(), grouping);
+    steps_.push_back(
+        fmt::format("roughcut_sets_{} AS (\n  {}\n)", number,
+                    prunes ? fmt::format("SELECT * FROM ({}) AS r\n  WHERE risen = 0 OR {}", rise,
+                                         is_supported("support"))
+                           : rise));
+    return fmt::format("roughcut_sets_{}", number);
   }
 
   /// A person has the target if any of their rows has it, in the set or not.
@@ -171,18 +203,13 @@ class PolicySql {
     for (std::size_t at = 0; at < known_.size(); ++at) {
       columns += fmt::format("t.{} AS {}, ", keys_[at], sql_.name(plan_.columns[known_[at]].name));
     }
-    const std::optional<Fraction> share = policy_.min_support.share;
-    const std::string supported =
-        share ? fmt::format("t.having_it * {} >= {} * (SELECT SUM(weight) FROM roughcut_groups)",
-                            share->denominator, share->numerator)
-              : fmt::format("t.having_it >= {}", policy_.min_support.rows);
     return fmt::format(
         "SELECT\n  CASE WHEN t.covered < {0} THEN 'too few ' ELSE 'too confident in ' END || "
         "t.unit AS problem,\n"
         "  {1}t.conclusion, t.having_it, t.covered\nFROM roughcut_tallies AS t\n"
         "WHERE t.covered < {0}\n  OR (t.conclusion IS NOT NULL AND {2} AND t.having_it * {3} > {4} "
         "* t.covered)",
-        policy_.k, columns, supported, policy_.max_confidence->denominator,
+        policy_.k, columns, is_supported("t.having_it"), policy_.max_confidence->denominator,
         policy_.max_confidence->numerator);
   }
 

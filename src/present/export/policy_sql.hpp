@@ -9,7 +9,7 @@ namespace roughcut {
 ///
 /// Usually the groups of equal rows decide. Under --min-support, --max-length or --person they do
 /// not, and each group is counted toward every set of conditions that it matches, at every level of
-/// the taxonomies. Throws InputError if a group would match more than 100,000 such sets.
+/// the taxonomies. Throws InputError if a group would match more than a million such sets.
 std::string policy_query(const PlanSql& rows);
 
 }  // namespace roughcut

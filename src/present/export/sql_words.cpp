@@ -147,8 +147,13 @@ std::string SqlWords::bound(Kind kind, double bound) const {
   return kind == Kind::date ? date(bound) : number(bound);
 }
 
-std::string SqlWords::is_among(const std::string& cell, const std::vector<std::string>& literals) {
+std::string SqlWords::is_among(const std::string& cell,
+                               const std::vector<std::string>& literals) const {
   if (literals.size() == 1) return cell + " = " + literals.front();
+  // DuckDB plans a join for each longer IN, and a hundred of those take it minutes.
+  if (is(duckdb) && literals.size() > 4) {
+    return fmt::format("LIST_CONTAINS([{}], {})", fmt::join(literals, ", "), cell);
+  }
   return fmt::format("{} IN ({})", cell, fmt::join(literals, ", "));
 }
 

@@ -30,8 +30,8 @@ class SqlWords {
   [[nodiscard]] std::string value(Kind kind, const std::string& label) const;
   [[nodiscard]] std::string bound(Kind kind, double bound) const;
   /// `cell = 1` or `cell IN (1, 2)`, from literals.
-  [[nodiscard]] static std::string is_among(const std::string& cell,
-                                            const std::vector<std::string>& literals);
+  [[nodiscard]] std::string is_among(const std::string& cell,
+                                     const std::vector<std::string>& literals) const;
   /// `low <= cell < high`, where a bound may be infinite.
   [[nodiscard]] std::string is_within(const std::string& cell, Kind kind, double low,
                                       double high) const;

@@ -1,0 +1,7 @@
+.PHONY: bench-predict
+
+bench: bench-predict
+
+bench-predict: build ## Rows a second that a model labels
+	@cmake --build build --target bench_predict
+	$(PYTHON) bench/predict.py

@@ -1,0 +1,67 @@
+"""What needs no engine but Python's own SQLite. tests/engines has the rest."""
+
+import csv
+import io
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+
+def model_of(cli, tmp_path, header, values):
+    with (tmp_path / "data.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([[*header, "d"]] + [[value] * len(header) + [index] for index, value in enumerate(values)])
+    cli("learn", "data.csv", "--target", "d", "--style", "validity", "-o", "m.json")
+    return "m.json"
+
+
+def query(path, sql):
+    """Run it on the file's rows, all as text."""
+    header, *rows = csv.reader(io.StringIO(path.read_text()))
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE data ({', '.join(json.dumps(name) for name in header)})")
+        database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(header))})", rows)
+        return database.execute(sql).fetchall()
+
+
+@pytest.mark.parametrize("style", ["compact", "vote", "validity"])
+def test_sqlite_predicts_the_same(cli, examples, style):
+    data = examples / "exceptions.csv"
+    cli("learn", data, "--target", "d", "--weight", "n", "--style", style, "-o", "m.json")
+    answers = json.loads(cli("predict", "m.json", data, "--format", "json").stdout)
+    rows = query(data, cli("export", "m.json", "--to", "sql", "--dialect", "sqlite").stdout)
+    assert [row[0] for row in rows] == [answer["prediction"] for answer in answers]
+
+
+def test_a_plan_comes_with_its_check(cli, examples):
+    data = examples / "clinic.csv"
+    cli("hide", data, "--target", "hiv=yes", "--max-confidence", "0.3", "--global", "--plan", "p.json", "-o", "out.csv")
+    release, check, rest = cli("export", "p.json", "--to", "sql", "--dialect", "sqlite").stdout.split(";\n")
+    assert len(query(data, release)) == len(data.read_text().splitlines()) - 1
+    assert (query(data, check), rest) == ([], "")
+    assert "only with --to sql" in cli("export", "p.json", "--to", "pmml", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "options", "message"),
+    [
+        (["a"], ["p", "q"], [], "--to sql"),
+        (["a"], ["p", "q"], ["--to", "sql", "--dialect", "oracle"], "'postgresql'"),
+        (["a"], ["p", "q"], ["--to", "sql", "--table", "clinic."], "cannot write the name ''"),
+        (["a", "A"], ["p", "q"], ["--to", "sql", "--dialect", "duckdb"], "cannot tell the columns"),
+        (["${a}"], ["p", "q"], ["--to", "sql", "--dialect", "spark"], "cannot write the name"),
+        (["a"], ["p\x1b[2J", "q"], ["--to", "pmml"], "control character"),
+    ],
+)
+def test_what_cannot_be_written_is_refused(cli, tmp_path, header, values, options, message):
+    model = model_of(cli, tmp_path, header, values)
+    assert message in cli("export", model, *options, "-o", "out", status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("to", ["sql", "prolog", "text"])
+def test_a_value_cannot_steer_the_terminal(cli, tmp_path, to):
+    text = cli("export", model_of(cli, tmp_path, ["a"], ["p\x1b[2J", "q"]), "--to", to).stdout
+    assert "[2J" in text
+    assert "\x1b" not in text
