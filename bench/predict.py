@@ -40,11 +40,15 @@ def main() -> None:
         write_table(tables["6 decimals"], ROWS, 6)
         for style in ("compact", "vote"):
             learn = f"learn train.csv --target label --style {style} -o model.json".split()
-            subprocess.run([PROGRAMS / "roughcut", *learn], cwd=folder, check=True, capture_output=True)
+            subprocess.run(
+                [PROGRAMS / "roughcut", *learn], cwd=folder, check=True, capture_output=True
+            )
             for numbers, table in tables.items():
                 speed = rows_a_second(folder / "model.json", table)
                 verdict = f"{TARGET / 1e6:.0f} | {'yes' if speed >= TARGET else 'no'}"
-                print(f"| {style} | {numbers} | {speed / 1e6:.1f} | {verdict if style == 'compact' else ' | '} |")
+                print(
+                    f"| {style} | {numbers} | {speed / 1e6:.1f} | {verdict if style == 'compact' else ' | '} |"
+                )
 
 
 if __name__ == "__main__":

@@ -11,7 +11,10 @@ import pytest
 
 def model_of(cli, tmp_path, header, values):
     with (tmp_path / "data.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([[*header, "d"]] + [[value] * len(header) + [index] for index, value in enumerate(values)])
+        csv.writer(file).writerows(
+            [[*header, "d"]]
+            + [[value] * len(header) + [index] for index, value in enumerate(values)]
+        )
     cli("learn", "data.csv", "--target", "d", "--style", "validity", "-o", "m.json")
     return "m.json"
 
@@ -36,8 +39,22 @@ def test_sqlite_predicts_the_same(cli, examples, style):
 
 def test_a_plan_comes_with_its_check(cli, examples):
     data = examples / "clinic.csv"
-    cli("hide", data, "--target", "hiv=yes", "--max-confidence", "0.3", "--global", "--plan", "p.json", "-o", "out.csv")
-    release, check, rest = cli("export", "p.json", "--to", "sql", "--dialect", "sqlite").stdout.split(";\n")
+    cli(
+        "hide",
+        data,
+        "--target",
+        "hiv=yes",
+        "--max-confidence",
+        "0.3",
+        "--global",
+        "--plan",
+        "p.json",
+        "-o",
+        "out.csv",
+    )
+    release, check, rest = cli(
+        "export", "p.json", "--to", "sql", "--dialect", "sqlite"
+    ).stdout.split(";\n")
     assert len(query(data, release)) == len(data.read_text().splitlines()) - 1
     assert (query(data, check), rest) == ([], "")
     assert "only with --to sql" in cli("export", "p.json", "--to", "pmml", status=2).stderr

@@ -233,20 +233,43 @@ def test_an_output_never_replaces_the_model(cli, tmp_path, examples, noisy_model
 
 def test_a_version_1_model_still_opens_whole(cli, tmp_path):
     model = FROZEN / "model-1.json"
-    rows = [["colour", "size", "picked"], ["red", -1, ""], ["red", 2, "2024-06-30 12:00"], ["red", 2, "2024-07-01"]]
-    assert cli("predict", model, write(tmp_path / "new.csv", rows), "--explain").stdout.splitlines()[1:] == [
+    rows = [
+        ["colour", "size", "picked"],
+        ["red", -1, ""],
+        ["red", 2, "2024-06-30 12:00"],
+        ["red", 2, "2024-07-01"],
+    ]
+    assert cli(
+        "predict", model, write(tmp_path / "new.csv", rows), "--explain"
+    ).stdout.splitlines()[1:] == [
         "True,0.9375,colour=warm => ripe=true,,size (missing); picked (missing)",
         'True,0.75,2024-06-01<=picked<2024-07-01 => ripe=true,"colour=warm => ripe=true, blocked by size<2.5",',
         'False,0.875,(default) => ripe=false,"colour=warm => ripe=true, blocked by size<2.5",',
     ]
-    assert cli("export", model, "--to", "csv").stdout.splitlines()[1] == "colour=warm,ripe=true,3,4,0.3,0.75,1.875,size<2.5,3,3"
+    assert (
+        cli("export", model, "--to", "csv").stdout.splitlines()[1]
+        == "colour=warm,ripe=true,3,4,0.3,0.75,1.875,size<2.5,3,3"
+    )
 
 
 def test_a_vote_against_a_label_says_so(cli, tmp_path):
     rng = random.Random(0)
     rows = [["a", "d"]] + [[a, rng.choice([d for d in "uvwxyz" if d != a])] for a in "uvwxyz" * 200]
-    listed = cli("learn", write(tmp_path / "data.csv", rows), "--target", "d", "--style", "vote", "--format", "csv")
-    against = [rule for rule in records(listed) if "!=" in rule["conclusion"] and "{" not in rule["conditions"]]
+    listed = cli(
+        "learn",
+        write(tmp_path / "data.csv", rows),
+        "--target",
+        "d",
+        "--style",
+        "vote",
+        "--format",
+        "csv",
+    )
+    against = [
+        rule
+        for rule in records(listed)
+        if "!=" in rule["conclusion"] and "{" not in rule["conditions"]
+    ]
     assert against
     for rule in against:
         matching = [d for a, d in rows[1:] if f"a={a}" == rule["conditions"]]
