@@ -46,8 +46,10 @@ class Diagram {
     named_ = needed_width() <= page_width;
     width_ = std::max(needed_width(), projections.size() <= 16 ? 340 : page_width);
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+      const auto nodes = double(layers_[layer].size());
+      const double step = std::max(std::min(width_, page_width) / nodes, spacing(layers_[layer]));
       for (std::size_t at = 0; at < layers_[layer].size(); ++at) {
-        places_.push_back({std::round(width_ * (double(at) + 0.5) / double(layers_[layer].size())),
+        places_.push_back({std::round(width_ / 2 + step * (double(at) + 0.5 - nodes / 2)),
                            20 + layer_height * double(layer)});
       }
     }
@@ -84,13 +86,16 @@ class Diagram {
   [[nodiscard]] std::string label(const Columns& columns) const {
     return column_list(letters_, columns, "none", "");
   }
+  [[nodiscard]] double spacing(const std::vector<std::size_t>& layer) const {
+    return node_width(layer[0]) + 3;
+  }
   [[nodiscard]] double node_width(std::size_t at) const {
     return named_ ? 16 + 8 * double(label(projections_[at].columns).size()) : 10;
   }
   [[nodiscard]] double needed_width() const {
     double widest = 0;
     for (const auto& layer : layers_) {
-      widest = std::max(widest, double(layer.size()) * (node_width(layer.back()) + 3));
+      widest = std::max(widest, double(layer.size()) * spacing(layer));
     }
     return widest;
   }
@@ -131,7 +136,9 @@ Json panel(const Lattice& result, const Projection& projection, const Phrases& p
            std::size_t panels) {
   constexpr std::size_t most_lines = 25;
   constexpr std::size_t most_decisions = 4;
-  const std::size_t bytes = 1'200'000 / panels + 400;
+  // The first has all the certain rules, and is the one that every reader sees.
+  const std::size_t bytes =
+      &projection == result.projections.data() ? 100'000 : 1'200'000 / panels + 400;
   page::Table classes{.headings = {"Class", "Rows"}, .bytes_left = bytes};
   for (const Projection::Class& one : projection.classes | std::views::take(most_lines)) {
     Phrase phrase{conditions_of(result.vocabulary, result.items(projection, one))};
@@ -152,7 +159,7 @@ Json panel(const Lattice& result, const Projection& projection, const Phrases& p
     line.cells.resize(2);
     if (!rules.add(std::move(line))) break;
   }
-  return {{"name", clipped(column_list(result.columns, projection.columns), 400)},
+  return {{"name", clipped(column_list(result.columns, projection.columns), 200)},
           {"certain", percent(double(projection.certain) / double(result.vocabulary.rows))},
           {"classes_heading",
            heading(projection.class_count, classes.lines.size(), "class", "classes")},
