@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/taxonomy/draft.hpp"
@@ -36,7 +37,7 @@ class Fitter {
     std::size_t count = 0;
     for (Code code = 0; code < column_.values; ++code) {
       if (graph_.listed(graph_.of_code[code]) || code == column_.missing) continue;
-      if (++count <= 5) shown.push_back(in_quotes(column_.spelling(code)));
+      if (++count <= 5) shown.push_back(in_quotes(column_.spelling(code)) + near_miss(code));
     }
     if (count == 0) return;
     throw InputError(fmt::format(
@@ -63,6 +64,15 @@ class Fitter {
   };
 
   [[nodiscard]] std::size_t number(std::size_t line) const { return hierarchy_.lines[line].number; }
+
+  [[nodiscard]] std::string near_miss(Code code) const {
+    const std::string key = folded(column_.label(code));
+    for (const Hierarchy::Line& line : hierarchy_.lines) {
+      if (line.labels.empty() || folded(line.labels[0]) != key) continue;
+      return fmt::format(" (line {} has {})", line.number, in_quotes(line.labels[0]));
+    }
+    return {};
+  }
 
   void reach(Vertex vertex) {
     if (!std::exchange(vertices_[vertex].reached, true)) reached_.push_back(vertex);

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "roughcut/table/folding.hpp"
 #include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
@@ -33,14 +34,17 @@ LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
   }
 
   std::unordered_map<std::string_view, Vertex> known{{root_label, LabelGraph::root}};
+  // A parent that is typed once with a no-break space, say, is no second node.
+  std::unordered_map<std::string, Vertex> others;
   const auto vertex_of = [&](std::string_view label) {
     const auto [entry, is_new] = known.try_emplace(label);
     Vertex& vertex = entry->second;
     if (!is_new) return vertex;
     std::optional<Code> code = column.find(label);
     if (!code && label.find('\'') != std::string_view::npos) code = column.find(unguarded(label));
-    vertex = code ? graph.of_code[*code] : static_cast<Vertex>(graph.labels.size());
-    if (!code) graph.labels.emplace_back();
+    const auto unused = static_cast<Vertex>(graph.labels.size());
+    vertex = code ? graph.of_code[*code] : others.emplace(plain_form(label), unused).first->second;
+    if (vertex == unused) graph.labels.emplace_back();
     if (!graph.listed(vertex)) graph.labels[vertex] = label;
     return vertex;
   };

@@ -66,6 +66,10 @@ TEST(Fit, UnusedLinesChangeNothing) {
   EXPECT_EQ(paths(fit({"a", "b", "c"}, all)), paths(fit({"a", "b", "c"}, used)));
 }
 
+TEST(Fit, LabelsThatLookTheSameAreOneNode) {
+  EXPECT_THAT(paths(fit({"a", "b"}, {"a;G H", "b;G\u00a0H"})), ElementsAre("a;G H;*", "b;G H;*"));
+}
+
 TEST(Fit, FollowsLinesThatStartWithAnInnerNode) {
   EXPECT_THAT(paths(fit({"a"}, {"G;H", "a;G"})), ElementsAre("a;G;H;*"));
 }
@@ -76,6 +80,7 @@ TEST(Fit, NamesTheValueAndTheLinesOfAMistake) {
               HasSubstr("'G' has two parents, 'H' on line 1 and 'J' on line 3"));
   EXPECT_THAT(fit_error({"a"}, {"a;G", "G;H", "H;G"}),
               HasSubstr("'G' is its own ancestor, through a cycle on lines 2, 3"));
+  EXPECT_THAT(fit_error({"a", "B"}, {"a", "b"}), HasSubstr("'B' (line 2 has 'b')"));
   EXPECT_THAT(fit_error({"a"}, {"a;G;a;*"}), HasSubstr("'a' is its own ancestor"));
   EXPECT_THAT(fit_error({"a"}, {"a;*;G"}), HasSubstr("line 1: 'G' comes after *"));
 }

@@ -1,6 +1,7 @@
 #include "roughcut/privacy/local/anneal.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -12,28 +13,31 @@ namespace {
 
 constexpr std::size_t most_partners = 8;
 constexpr std::size_t most_dissolved = 24;
+constexpr std::size_t neighbour_count = 32;
+constexpr std::size_t homes_tried = 16;
+// Out of 256 changes.
+constexpr std::uint64_t dissolve_odds = 3;
+constexpr std::uint64_t make_odds = 8;
 constexpr Gain worst_gain = std::numeric_limits<Gain>::min();
 
 class Annealer {
  public:
   Annealer(Region& region, std::uint64_t seed)
-      : region_(region), neighbours_(region, 32), random_(seed) {}
+      : region_(region), neighbours_(region, neighbour_count), random_(seed) {}
 
   void sweep(double temperature) {
     const double steps = std::min(temperature / region_.cost_of_step(), 1e8);
     for (std::size_t at = 0; at < allowances_.size(); ++at) {
       allowances_[at] = static_cast<Gain>(steps * quantiles()[at]);
     }
-    const auto dissolve_odds = static_cast<std::uint32_t>(3);
-    const auto make_odds = static_cast<std::uint32_t>(12) + dissolve_odds;
     for (Piece piece = 0; piece < region_.pieces(); ++piece) {
       if (region_.loss(region_.slot(piece)) == 0) continue;
       const std::uint64_t bits = random_.bits();
       const Gain allowance = allowances_[bits % allowances_.size()];
-      const std::uint32_t odds = (bits >> 8) % 256;
+      const std::uint64_t odds = (bits >> 8) % 256;
       if (odds < dissolve_odds) {
         dissolve(region_.slot(piece), allowance);
-      } else if (odds < make_odds) {
+      } else if (odds < dissolve_odds + make_odds) {
         make(piece, allowance);
       } else if (const Piece other = near(piece); region_.slot(other) != region_.slot(piece)) {
         const bool pull = (bits >> 16) % 2 == 0;
@@ -96,23 +100,10 @@ class Annealer {
     if (best) {
       region_.move(piece, to);
       region_.move(*best, from);
-    } else if (region_.gain_with(to, piece) - region_.gain(to) >= 0 && alike(from, to)) {
-      merge(from, to, allowance);
     }
   }
 
-  [[nodiscard]] bool alike(Slot a, Slot b) const {
-    return std::abs(std::int64_t{region_.gain(a)} * region_.tally(b).rows -
-                    std::int64_t{region_.gain(b)} * region_.tally(a).rows) < 1000 &&
-           region_.members(a).size() <= most_dissolved;
-  }
-
-  void merge(Slot from, Slot to, Gain allowance) {
-    begin();
-    while (!region_.members(from).empty()) move(region_.members(from).back(), to);
-    end(true, allowance);
-  }
-
+  /// Sends each piece of a small group to its best other home, unless that loses too much.
   void dissolve(Slot slot, Gain allowance) {
     if (region_.members(slot).size() > most_dissolved) return;
     begin();
@@ -132,7 +123,7 @@ class Annealer {
   std::pair<Slot, Gain> best_home(Piece piece) {
     std::pair<Slot, Gain> best{0, worst_gain};
     const auto bits = static_cast<std::uint32_t>(random_.bits());
-    for (std::size_t rank = 0; rank < std::min<std::size_t>(neighbours_.count(), 16); ++rank) {
+    for (std::size_t rank = 0; rank < std::min(neighbours_.count(), homes_tried); ++rank) {
       const Slot slot = region_.slot(neighbours_.pick(piece, rank, bits));
       if (slot == region_.slot(piece)) continue;
       const Gain gain = region_.gain_with(slot, piece) - region_.gain(slot);
@@ -143,6 +134,7 @@ class Annealer {
     return best;
   }
 
+  /// Grows a new group from the seed, out of the neighbours that their groups can spare.
   void make(Piece seed, Gain allowance) {
     if (!region_.can_change(region_.slot(seed), region_.load(seed), {})) return;
     spare_.clear();
@@ -183,7 +175,7 @@ class Annealer {
     end(region_.safe(slot), allowance);
   }
 
-  /// The piece would not push a decision over the bound in a group of k.
+  /// The piece would not push a decision over the bound in a group of about k.
   [[nodiscard]] bool helps(Slot slot, Piece piece) const {
     const Tally& tally = region_.tally(slot);
     const Load& load = region_.load(piece);
@@ -194,6 +186,7 @@ class Annealer {
     });
   }
 
+  /// Moves between `begin` and `end` stand or fall together.
   void begin() {
     undo_.clear();
     gain_before_ = region_.total_gain();

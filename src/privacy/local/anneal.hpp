@@ -13,7 +13,7 @@ struct Cooling {
 };
 
 /// Simulated annealing on safe groups, which stay safe after every change: a piece moves, two swap,
-/// two groups merge, a group is dissolved among its neighbours, or one is made from pieces that
+/// a group is dissolved among its neighbours, or one is made from pieces that
 /// others can spare.
 Groups anneal(const Units& units, Groups groups, const Cooling& cooling, Job& job);
 

@@ -14,7 +14,14 @@
 namespace roughcut::local {
 namespace {
 
-// Prices, steps and inertia are multiples of what a unit pays in the start.
+// Prices, steps and inertia are multiples of what a unit pays in the start. Their values come from
+// trials; the result changes little within a factor of two of each.
+
+constexpr double search_work_per_lot = 1500;
+constexpr double closing_work_per_lot = 3000;
+constexpr double closing_rounds = 3500;
+constexpr double least_pace = 0.1;
+constexpr std::size_t most_columns = 64;
 
 /// A search for tuples, and the quick rounds that then bring prices near their level.
 struct Opening {
@@ -74,7 +81,7 @@ Market open_market(const Units& units, const Groups& start, Job& job) {
     members.push_back(payer.member);
     market.typical_cost += payer.paid / static_cast<double>(payers.size());
   }
-  const std::size_t zone_size = std::max<std::size_t>(members.size() * 0.33, smallest_zone);
+  const std::size_t zone_size = std::max(members.size() / 3, smallest_zone);
   for (const Group& zone : split_into_blocks(units, std::move(members), zone_size, job)) {
     for (const Member member : zone) {
       const auto payer = std::ranges::lower_bound(payers, member.unit, {},
@@ -86,27 +93,29 @@ Market open_market(const Units& units, const Groups& start, Job& job) {
   return market;
 }
 
+constexpr Breadth narrow{.most_deficit = 0.15F, .filler_loss = 0.7F, .per_lot = 3};
+constexpr Breadth broad{.most_deficit = 0.8F, .filler_loss = 1, .per_lot = 8};
+constexpr std::array thorough_openings{Opening{narrow, 8, 0.04F}, Opening{narrow, 25, 0.08F},
+                                       Opening{narrow, 25, 0.06F}, Opening{broad, 15, 0.03F}};
+constexpr std::array quick_openings{Opening{narrow, 8, 0.04F}, Opening{narrow, 30, 0.08F},
+                                    Opening{narrow, 20, 0.05F}};
+
 /// Whether there were few enough tuples to search.
 bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
-  const float inertia = 0.03;
-  const Breadth narrow{.most_deficit = (float)0.3,
-                       .filler_share = (float)0.5,
-                       .filler_loss = (float)1,
-                       .per_lot = (std::size_t)3};
-  const Breadth wide{.most_deficit = (float)0.8,
-                     .filler_share = (float)0.5,
-                     .filler_loss = (float)1,
-                     .per_lot = (std::size_t)8};
-  const std::array openings{Opening{narrow, (int)10, (float)0.04},
-                            Opening{narrow, (int)20, (float)0.04}, Opening{narrow, (int)30, 0.03F},
-                            Opening{wide, 40, 0.015F}};
-  const double most_work = std::max(2000 * static_cast<double>(market.lots.size()), 1e7) * pace;
-  for (const Opening& opening : openings) {
-    if (opening.rounds == 0) continue;
+  constexpr float inertia = 0.08F;
+  const double most_work =
+      search_work_per_lot * static_cast<double>(market.lots.size()) * std::max(pace, 1.0);
+  std::vector<Opening> openings(quick_openings.begin(), quick_openings.end());
+  if (pace > 0.5) openings.assign(thorough_openings.begin(), thorough_openings.end());
+  // With time to spare, prices get longer to spread between distant rows.
+  const auto repeats = static_cast<std::size_t>(std::log2(std::max(pace, 1.0)));
+  openings.insert(openings.end(), repeats, {broad, 50, 0.03F});
+  for (std::size_t index = 0; index < openings.size(); ++index) {
+    const Opening& opening = openings[index];
     std::optional<Tuples> tuples = find_tuples(market, opening.breadth, most_work, job);
-    if (!tuples) return false;
+    if (!tuples) return index >= quick_openings.size();
     bidding.admit(std::move(*tuples), job);
-    for (int round = 0; round < opening.rounds; ++round) {
+    for (int round = 0; round < opening.rounds && !job.out_of_time(); ++round) {
       job.check_all_but_time();
       bidding.run_round({opening.step, inertia}, job);
     }
@@ -118,8 +127,10 @@ bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job)
 /// Slow rounds with growing inertia, until the rounds or the work are spent.
 void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr double rounds_between_anchorings = 16;
-  const double rounds = 3000 * pace;
-  const double most_work = 8000 * pace * static_cast<double>(market.lots.size());
+  // Spread over all the rounds, so that a slower auction also stiffens more slowly.
+  constexpr double stiffening = 80;
+  const double rounds = closing_rounds * pace;
+  const double most_work = closing_work_per_lot * pace * static_cast<double>(market.lots.size());
   const std::size_t work_before = bidding.work();
   bidding.anchor_prices(1, 0);
   Terms terms;
@@ -129,12 +140,12 @@ void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job
     const double spent = static_cast<double>(bidding.work() - work_before) / most_work;
     const double before = std::exchange(done, std::min(std::max(round / rounds, spent), 1.0));
     job.advance(done);
-    terms = {.step = static_cast<float>(std::lerp(0.01, 0.018, done)),
-             .inertia = static_cast<float>(std::lerp(0.055, 0.12, done * done * done)),
-             .stiffening = static_cast<float>(88 * (done - before))};
+    terms = {.step = 0.015F,
+             .inertia = static_cast<float>(std::lerp(0.06, 0.13, done * done * done)),
+             .stiffening = static_cast<float>(stiffening * (done - before))};
     bidding.run_round(terms, job);
     if (std::fmod(round, rounds_between_anchorings) == 0) {
-      bidding.anchor_prices(static_cast<float>(4.5 / (round + 40)), 0.027);
+      bidding.anchor_prices(static_cast<float>(4.5 / (round + 40)), 0.03F);
     }
   }
   // Tuples give up what is oversold, and take what is unsold at a growing discount.
@@ -148,6 +159,7 @@ void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job
 }  // namespace
 
 std::optional<Groups> auction(const Units& units, const Groups& start, double pace, Job& job) {
+  if (pace < least_pace || units.columns() > most_columns) return std::nullopt;
   Market market = open_market(units, start, job);
   const bool countable = std::ranges::all_of(market.block, [](Member member) {
     return member.copies <= std::numeric_limits<std::int32_t>::max();
@@ -156,7 +168,9 @@ std::optional<Groups> auction(const Units& units, const Groups& start, double pa
   Bidding bidding(market);
   if (!open_bidding(market, bidding, pace, job)) return std::nullopt;
   close_bidding(market, bidding, pace, job);
-  return settle(units, bidding.groups(), bidding.unsold(), job);
+  Groups groups = settle(units, bidding.groups(), bidding.unsold(), job);
+  if (groups.empty()) return std::nullopt;
+  return groups;
 }
 
 }  // namespace roughcut::local

@@ -16,7 +16,8 @@ namespace roughcut::local {
 /// Wedelin's heuristic for set partitioning (1995). The few lots left over are placed greedily.
 ///
 /// `pace` scales the work. The groups are safe, but need not beat `start`. There are none if the
-/// table has too many tuples to search, or a unit too many copies.
+/// table has too many tuples to search, a unit has too many copies, or the pace is too low to
+/// begin.
 std::optional<Groups> auction(const Units& units, const Groups& start, double pace, Job& job);
 
 }  // namespace roughcut::local

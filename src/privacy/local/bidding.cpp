@@ -54,7 +54,7 @@ void Bidding::admit(Tuples tuples, Job& job) {
   });
   // Far above this price a lot would have better tuples than those found for it.
   for (std::size_t lot = 0; lot < stock_.size(); ++lot) {
-    histories_[lot].ceiling = stock_[lot].price + 2 * scale_of(stock_[lot].price);
+    histories_[lot].ceiling = stock_[lot].price + 1.5F * scale_of(stock_[lot].price);
   }
 }
 
@@ -111,7 +111,7 @@ void Bidding::run_round(const Terms& terms, Job& job) {
 
 void Bidding::move_prices(Zone& zone, const Terms& terms) {
   // A lot that stays in dispute is far from its price, and moves faster each round.
-  const float haste = 0.15;
+  constexpr float haste = 0.15F;
   zone.disputes.clear();
   for (std::uint32_t lot = zone.first_lot; lot < zone.end_lot; ++lot) {
     Stock& stock = stock_[lot];

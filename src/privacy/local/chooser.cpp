@@ -7,10 +7,11 @@ namespace {
 
 constexpr Count any_number = std::numeric_limits<Count>::max();
 
-/// Stable, and quick on the short and nearly sorted lists that it mostly gets.
+/// Quick on the short and nearly sorted lists that it mostly gets.
 void sort_by_profit(std::span<Offer> offers) {
-  if (offers.size() > 64) {
-    std::ranges::stable_sort(offers, std::greater{}, &Offer::profit);
+  if (offers.size() > 48) {
+    std::ranges::sort(offers, std::greater{},
+                      [](const Offer& offer) { return std::pair(offer.profit, offer.place); });
     return;
   }
   for (std::size_t next = 1; next < offers.size(); ++next) {
@@ -24,39 +25,55 @@ void sort_by_profit(std::span<Offer> offers) {
 }  // namespace
 
 Chooser::Chooser(const Limits& limits, std::size_t kinds)
-    : limits_(limits), most_among_k_(limits.bound.at_most_of(limits.k)), of_kind_(kinds) {
+    : limits_(limits),
+      room_per_diluent_(kinds > 1 ? limits.bound.value() / (1 - limits.bound.value()) : 0),
+      most_among_k_(limits.bound.at_most_of(limits.k)),
+      of_kind_(kinds) {
   for (Count marked = 0; marked < std::ssize(sizes_); ++marked) {
     sizes_[marked] = kinds > 1 ? limits.size_for(marked) : limits.k;
   }
 }
 
 // With a cap on each kind, and the size that the cap calls for, taking offers in order is best.
-// What is left to find is the cap, in which the profit is close to concave.
+// What is left to find is the cap, which is near where the commonest kind stops paying for its
+// diluents.
 float Chooser::choose(std::span<Offer> offers) {
   sort_by_profit(offers);
   if (taken_.size() < offers.size()) taken_.resize(offers.size());
   const float uncapped = fill(offers, any_number, limits_.k);
   if (uncapped == impossible || size_for(largest_kind_) <= size_) return uncapped;
 
-  Count low = most_among_k_;
-  Count high = largest_kind_;
-  while (high - low > 3) {
-    const Count third = (high - low) / 3;
-    if (fill_capped(offers, low + third) >= fill_capped(offers, high - third)) {
-      high -= third;
-    } else {
-      low += third;
+  const Count cap = std::max(most_among_k_, worthwhile_copies(offers, commonest_kind_));
+  const float above = fill_capped(offers, cap + 1);
+  const float profit = fill_capped(offers, cap);
+  if (above > profit) return fill_capped(offers, cap + 1);
+  if (profit != impossible || cap == most_among_k_) return profit;
+  // Another kind is short too, so the cap was far out.
+  const float least = fill_capped(offers, most_among_k_ + 1);
+  return least != impossible ? least : fill_capped(offers, most_among_k_);
+}
+
+Count Chooser::worthwhile_copies(std::span<const Offer> offers, std::uint32_t kind) const {
+  double copies = 0;
+  auto diluent = offers.begin();
+  double diluted = 0;  // What the diluents before `diluent` make room for.
+  for (const Offer& offer : offers) {
+    if (offer.kind != kind) continue;
+    const double end = copies + offer.copies;
+    while (copies < end) {
+      while (diluent != offers.end() && diluent->kind == kind) ++diluent;
+      if (diluent == offers.end() ||
+          offer.profit * room_per_diluent_ + std::min(diluent->profit, 0.0F) <= 0) {
+        return static_cast<Count>(copies);
+      }
+      const double room = diluted + diluent->copies * room_per_diluent_;
+      copies = std::min(end, room);
+      if (room > end) break;
+      diluted = room;
+      ++diluent;
     }
   }
-  float best = impossible;
-  Count best_cap = low;
-  for (Count cap = high; cap >= low; --cap) {
-    const float profit = fill_capped(offers, cap);
-    if (profit < best) continue;
-    best = profit;
-    best_cap = cap;
-  }
-  return best_cap == low ? best : fill_capped(offers, best_cap);
+  return static_cast<Count>(copies);
 }
 
 float Chooser::fill(std::span<const Offer> offers, Count most_of_a_kind, Count size) {
@@ -69,7 +86,9 @@ float Chooser::fill(std::span<const Offer> offers, Count most_of_a_kind, Count s
     Count copies = offer.profit > 0 ? offer.copies : std::min<Count>(offer.copies, size - total);
     if (offer.kind != 0) {
       copies = std::min(copies, most_of_a_kind - of_kind_[offer.kind]);
-      largest = std::max(largest, of_kind_[offer.kind] += copies);
+      const Count of_kind = of_kind_[offer.kind] += copies;
+      if (of_kind > largest) commonest_kind_ = offer.kind;
+      largest = std::max(largest, of_kind);
     }
     taken_[at] = static_cast<std::uint32_t>(copies);
     total += copies;

@@ -34,18 +34,22 @@ class Chooser {
   float fill_capped(std::span<const Offer> offers, Count most_of_a_kind) {
     return fill(offers, most_of_a_kind, size_for(most_of_a_kind));
   }
+  /// How many copies of the kind would be worth taking, if copies could be taken in part.
+  [[nodiscard]] Count worthwhile_copies(std::span<const Offer> offers, std::uint32_t kind) const;
   [[nodiscard]] Count size_for(Count marked) const {
     return marked < std::ssize(sizes_) ? sizes_[marked] : limits_.size_for(marked);
   }
 
   Limits limits_;
+  double room_per_diluent_;  ///< How many copies of a kind one other copy makes room for.
   Count most_among_k_;
   std::array<Count, 64> sizes_{};
   std::vector<Count> of_kind_;
   std::vector<std::uint32_t> taken_;
   std::size_t end_ = 0;
   Count size_ = 0;
-  Count largest_kind_ = 0;
+  Count largest_kind_ = 0;  ///< The copies of `commonest_kind_`.
+  std::uint32_t commonest_kind_ = 0;
 };
 
 }  // namespace roughcut::local

@@ -53,7 +53,25 @@ struct Grouping {
   double start_cost = 0;  ///< What an effort of 0 gives.
 };
 
-/// Groups that each meet k and the bound, at a low cost. Throws UnsafeError if all the rows
+/// Local recoding: groups that are each released as their lowest common ancestors.
+///
+/// Finding the cheapest groups is NP-hard, so this is a heuristic in three stages, each of which
+/// ends with safe groups:
+///
+/// 1. *Start* (regions.hpp, carve.hpp). Equal rows, or a person's rows, become one unit. The units
+///    are split into safe blocks of similar ones, and groups are carved greedily from each block.
+/// 2. *Auction* (auction.hpp). Units get prices, and ways of releasing a group bid for them. This
+///    finds who should dilute whom across the whole table. It is skipped where a table is so wide
+///    that the ways cannot be searched, which is usually from about 15 columns that vary freely.
+/// 3. *Annealing* (anneal.hpp), in regions of similar groups: a light polish after an auction, and
+///    otherwise the main search.
+///
+/// Work and memory are close to linear in the number of cells. Effort is counted in steps, random
+/// numbers are seeded by the rows' content, and threads share out parts that the data alone
+/// defines, so the result depends on neither the clock, the threads nor the order of the rows.
+/// Floating point only steers the search; tally.hpp decides what is safe.
+///
+/// Returns groups that each meet k and the bound, at a low cost. Throws UnsafeError if all the rows
 /// together do not, for then nothing does. At the time limit it returns the best grouping so far.
 Grouping group_rows(const GroupingProblem& problem, Job& job);
 

@@ -29,10 +29,7 @@ struct Level {
 }  // namespace
 
 bool Region::fits(const Units& units, std::span<const Group> groups) {
-  std::size_t lanes = 0;
-  for (std::size_t column = 0; column < units.columns(); ++column) {
-    lanes += units.taxonomy(column).depth(units.node(groups[0][0].unit, column)) + 1;
-  }
+  const std::size_t lanes = units.typical_levels() + Lanes::count;
   std::size_t pieces = 0;
   for (const Group& group : groups) {
     for (const Member member : group) pieces += std::bit_width<std::uint64_t>(member.copies);

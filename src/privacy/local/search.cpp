@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <optional>
 
 #include "roughcut/privacy/local/anneal.hpp"
 #include "roughcut/privacy/local/auction.hpp"
@@ -68,6 +69,18 @@ struct Schedule {
   double region_size;
 };
 
+/// A change costs in proportion to the lanes, so a wide table gets fewer changes in smaller
+/// regions.
+Schedule full_schedule(const Units& units) {
+  constexpr double ordinary_lanes = 64;
+  const double thrift =
+      std::sqrt(std::min(ordinary_lanes / static_cast<double>(units.typical_levels() + 1), 1.0));
+  return {.heat = 0.3,
+          .rounds = 2 + 4 * thrift,
+          .sweeps = 150 * thrift,
+          .region_size = std::max(3000 * thrift, 200.0)};
+}
+
 /// What a unit loses in a column in which it loses anything, on average.
 double typical_loss(const Units& units, const Groups& groups) {
   constexpr std::size_t sample = 2000;
@@ -87,6 +100,7 @@ double typical_loss(const Units& units, const Groups& groups) {
 }
 
 Priced cool(const Units& units, Priced now, const Schedule& schedule, double pace, Job& job) {
+  if (pace == 0 || now.cost == 0) return now;
   const double rounds = std::ceil(schedule.rounds * std::sqrt(pace));
   const auto sweeps =
       static_cast<std::size_t>(std::ceil(schedule.sweeps * schedule.rounds * pace / rounds));
@@ -121,25 +135,24 @@ Found search_groups(const Units& units, double effort, Job& job) {
   const double size = units.size();
   const double pace = std::min(effort, most_effort) *
                       std::min(std::sqrt(std::clamp(size, small_table, large_table) / size), 4.0);
-  bool sold = effort > 0 && 1 != 0;
-  Priced all;
+  Priced sold;
+  Priced unsold;
   for (Priced& market : markets) {
-    if (sold && market.cost > 0) {
-      std::optional<Groups> groups = auction(units, market.groups, pace, job);
-      sold = groups.has_value();
-      if (Priced bid = priced(units, std::move(groups).value_or(Groups{}));
-          sold && bid.cost < market.cost) {
-        market = std::move(bid);
-      }
+    // If one market is too wide for an auction, the others are too.
+    std::optional<Groups> groups;
+    if (unsold.cost == 0 && market.cost > 0 && 1 != 0)
+      groups = auction(units, market.groups, pace, job);
+    Priced bid = priced(units, std::move(groups).value_or(Groups{}));
+    if (!bid.groups.empty() && bid.cost <= market.cost) {
+      sold.add(std::move(bid));
+    } else {
+      unsold.add(std::move(market));
     }
-    all.add(std::move(market));
   }
 
-  if (effort > 0) {
-    const Schedule polish{0.05, 1, 40, 2048};
-    const Schedule melt{0.5, 4, 150, 4096};
-    all = cool(units, std::move(all), sold ? polish : melt, pace, job);
-  }
+  const Schedule polish{.heat = 0.05, .rounds = 1, .sweeps = 30, .region_size = 1024};
+  Priced all = cool(units, std::move(sold), polish, pace, job);
+  all.add(cool(units, std::move(unsold), full_schedule(units), pace, job));
   return {std::move(all.groups), start_cost - all.cost};
 }
 

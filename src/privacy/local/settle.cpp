@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <optional>
 
 #include "roughcut/privacy/local/region.hpp"
@@ -12,18 +13,31 @@ namespace {
 /// How many groups a piece looks at, on average over all pieces, loose or not.
 constexpr std::size_t looks_per_piece = 400;
 
-/// The slot with the best score; `score` gives nothing for one that will not do.
-template <typename Score>
-std::optional<Slot> best_slot(Slot first, Slot end, const Score& score) {
+/// Of `count` groups from `first` on, the one that gains most by the piece and stays safe.
+std::optional<Slot> best_home(const Region& region, Piece piece, Slot first, Slot count) {
   std::optional<Slot> best;
-  double most = std::numeric_limits<double>::lowest();
-  for (Slot slot = first; slot < end; ++slot) {
-    if (const std::optional<double> value = score(slot, most); value && *value > most) {
-      most = *value;
-      best = slot;
-    }
+  Gain most = std::numeric_limits<Gain>::min();
+  for (Slot slot = first; slot < first + count; ++slot) {
+    const Gain gain = region.gain_with(slot, piece) - region.gain(slot);
+    if (gain <= most || !region.can_change(slot, {}, region.load(piece))) continue;
+    most = gain;
+    best = slot;
   }
   return best;
+}
+
+/// Melts groups into `rest` until it is safe: unmarked ones first, and those with least to lose.
+void shore_up(Region& region, Slot rest) {
+  std::vector<Slot> donors(rest);
+  std::iota(donors.begin(), donors.end(), 0);
+  std::ranges::stable_sort(donors, {}, [&](Slot slot) {
+    const Tally& tally = region.tally(slot);
+    return std::pair(!tally.marks.empty(), region.gain(slot) / static_cast<double>(tally.people));
+  });
+  for (const Slot slot : donors) {
+    if (region.safe(rest)) return;
+    while (!region.members(slot).empty()) region.move(region.members(slot).back(), rest);
+  }
 }
 
 }  // namespace
@@ -37,6 +51,7 @@ Groups settle(const Units& units, Groups groups, Group loose, Job& job) {
   if (loose.empty()) return groups;
   const auto rest = static_cast<Slot>(groups.size());
   groups.push_back(std::move(loose));
+  if (!Region::fits(units, groups)) return {};
   Region region(units, groups);
 
   std::vector<Piece> pieces(region.members(rest).begin(), region.members(rest).end());
@@ -48,27 +63,9 @@ Groups settle(const Units& units, Groups groups, Group loose, Job& job) {
   for (const Piece piece : pieces) {
     job.check_all_but_time();
     const Slot first = piece % (rest - looks + 1);
-    const auto home = best_slot(first, first + looks, [&](Slot slot, double most) {
-      const double gain = region.gain_with(slot, piece) - region.gain(slot);
-      const bool fits = gain > most && region.can_change(slot, {}, region.load(piece));
-      return fits ? std::optional(gain) : std::nullopt;
-    });
-    if (home) region.move(piece, *home);
+    if (const auto home = best_home(region, piece, first, looks)) region.move(piece, *home);
   }
-
-  // Groups that the rest costs little go first.
-  std::vector<std::pair<double, Slot>> donors;
-  for (Slot slot = 0; slot < rest; ++slot) {
-    const Tally& tally = region.tally(slot);
-    donors.emplace_back(
-        (tally.marks.empty() ? 0 : 1e10) + region.gain(slot) / static_cast<double>(tally.people),
-        slot);
-  }
-  std::ranges::sort(donors);
-  for (const auto& [order, slot] : donors) {
-    if (region.safe(rest)) break;
-    while (!region.members(slot).empty()) region.move(region.members(slot).back(), rest);
-  }
+  shore_up(region, rest);
   return region.groups();
 }
 

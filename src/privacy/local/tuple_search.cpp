@@ -10,6 +10,8 @@
 namespace roughcut::local {
 namespace {
 
+constexpr float huge = 1e20F;
+
 /// A lot that a branch covers, and what is left of its price there.
 struct Covered {
   std::uint32_t lot;
@@ -29,8 +31,8 @@ struct Axis {
 
   const Taxonomy* taxonomy;
   std::vector<Cell> cells;  ///< For each lot.
-  std::vector<Step> steps;  ///< For each node. The root's is endless.
-  double agreement = 0;     ///< The chance that two lots have the same value.
+  std::vector<Step> steps;  ///< For each node.
+  std::size_t levels = 0;
 };
 
 std::vector<Axis> lay_out_axes(const Market& market) {
@@ -44,16 +46,15 @@ std::vector<Axis> lay_out_axes(const Market& market) {
       const double rise = units.height(column, parent) - units.height(column, node);
       axis.steps.push_back({parent, static_cast<float>(rise)});
     }
-    std::vector<std::uint32_t> counts(axis.steps.size());
     for (const Member member : market.block) {
       const Node node = units.node(member.unit, column);
       const double mass = units.mass(member.unit, column) / market.typical_cost;
       axis.cells.push_back({node, static_cast<float>(mass)});
-      axis.agreement += counts[node]++;
+      axis.levels = std::max<std::size_t>(axis.levels, axis.taxonomy->depth(node) + 1);
     }
   }
-  std::ranges::stable_sort(
-      axes, {}, [](const Axis& a) { return 2 == 2 ? a.steps.size() * 1.0 : 2 * a.agreement; });
+  // Columns with few values go first: their high nodes cost so much that most branches end there.
+  std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return axis.steps.size(); });
   return axes;
 }
 
@@ -107,6 +108,7 @@ class Searcher {
         leaders_(lots_.size(), breadth.per_lot),
         levels_(axes.size()) {
     for (const Axis& axis : axes) tallies_.resize(std::max(tallies_.size(), axis.steps.size()));
+    touched_.resize(tallies_.size() + 1);
   }
 
   /// Searches all of a branch, or with `parts` only splits it on its next column.
@@ -124,11 +126,16 @@ class Searcher {
   /// The lots under one node of the column that is being fixed.
   struct NodeTally {
     std::uint32_t lots = 0;
-    std::uint32_t next = 0;  ///< One past where its next lot goes; 0 if the node is given up.
+    std::uint32_t next = 0;  ///< Where its next lot goes. Place 0 takes those that are given up.
     float copies = 0;
     float paying_copies = 0;
     float profit = 0;
-    float least_loss = std::numeric_limits<float>::max();
+    float least_loss = huge;
+  };
+  struct Visit {
+    Covered covered;
+    Node node;
+    float mass;
   };
   struct Part {
     Node node;
@@ -138,6 +145,7 @@ class Searcher {
   struct Level {
     std::vector<Covered> covered;
     std::vector<Part> parts;
+    std::size_t part_count = 0;
   };
 
   void report_work() {
@@ -155,9 +163,10 @@ class Searcher {
     }
     Level& level = levels_[nodes_.size()];
     split(covered, axes_[nodes_.size()], level);
-    for (const Part& part : level.parts) {
+    for (const Part& part : std::span(level.parts).first(level.part_count)) {
       const auto inside = std::span(level.covered).subspan(part.begin, part.size);
       nodes_.push_back(part.node);
+      ++work_;
       if (is_tight(inside)) {
         if (parts_) {
           parts_->push_back({nodes_, {inside.begin(), inside.end()}});
@@ -169,59 +178,71 @@ class Searcher {
     }
   }
 
-  /// Calls `visit(node, slack)` from the lot's own node upwards, while the slack is above `floor`.
-  template <typename Visit>
-  static void climb(const Axis& axis, Covered covered, float floor, const Visit& visit) {
-    auto [node, mass] = axis.cells[covered.lot];
-    for (float slack = covered.slack; slack > floor;) {
-      visit(node, slack);
-      const Axis::Step step = axis.steps[node];
-      if (step.parent == node) return;
-      slack -= mass * step.rise;
-      node = step.parent;
-    }
-  }
-
-  void split(std::span<const Covered> covered, const Axis& axis, Level& level) {
-    work_ += std::ssize(covered);
+  /// Tallies each lot at its own node and those above it, as far as its slack lasts. The loops here
+  /// and in `split` have no branches, which on sets this small would mostly be mispredicted.
+  std::span<const Visit> climb(std::span<const Covered> covered, const Axis& axis) {
     // A lot that does not pay its way is of use only to fill up a group for lots that do.
     const float most_slack = std::ranges::max(covered, {}, &Covered::slack).slack;
-    const float floor =
-        -std::min<float>(breadth_.filler_loss, breadth_.filler_share * most_slack - least_profit_);
-    touched_.clear();
+    const float floor = -std::min(breadth_.filler_loss, most_slack / 2 - least_profit_);
+    const std::size_t most_visits = covered.size() * axis.levels + 1;
+    if (visits_.size() < most_visits) visits_.resize(most_visits);
+    std::size_t visits = 0;
     for (const Covered one : covered) {
-      const auto copies = static_cast<float>(lots_[one.lot].copies);
-      climb(axis, one, floor, [&](Node node, float slack) {
-        NodeTally& tally = tallies_[node];
-        if (tally.lots++ == 0) touched_.push_back(node);
-        const float paying = slack > 0 ? copies : 0;
-        tally.copies += copies;
-        tally.paying_copies += paying;
-        tally.profit += paying * slack;
-        tally.least_loss = std::min(tally.least_loss, slack > 0 ? tally.least_loss : -slack);
-      });
+      const auto [node, mass] = axis.cells[one.lot];
+      visits_[visits] = {one, node, mass};
+      visits += one.slack > floor;
     }
+    std::size_t touched = 0;
+    for (std::size_t at = 0; at < visits; ++at) {
+      const auto [one, node, mass] = visits_[at];
+      const auto copies = static_cast<float>(lots_[one.lot].copies);
+      const auto pays = static_cast<float>(one.slack > 0);
+      NodeTally& tally = tallies_[node];
+      touched_[touched] = node;
+      touched += tally.lots++ == 0;
+      tally.copies += copies;
+      tally.paying_copies += pays * copies;
+      tally.profit += pays * copies * one.slack;
+      tally.least_loss = std::min(tally.least_loss, pays * huge - one.slack);
 
-    level.parts.clear();
-    std::uint32_t size = 0;
-    for (const Node node : touched_) {
+      const Axis::Step step = axis.steps[node];
+      const float slack = one.slack - mass * step.rise;
+      visits_[visits] = {{one.lot, slack}, step.parent, mass};
+      visits +=
+          static_cast<std::size_t>(slack > floor) & static_cast<std::size_t>(step.parent != node);
+    }
+    touched_count_ = touched;
+    return std::span(visits_).first(visits);
+  }
+
+  /// Lists the lots under each node at which k of them might still make a profit.
+  void split(std::span<const Covered> covered, const Axis& axis, Level& level) {
+    work_ += std::ssize(covered);
+    const std::span<const Visit> visits = climb(covered, axis);
+    const auto touched = std::span(touched_).first(touched_count_);
+    if (level.parts.size() <= touched.size()) level.parts.resize(touched.size() + 1);
+    level.part_count = 0;
+    std::uint32_t end = 1;
+    for (const Node node : touched) {
       NodeTally& tally = tallies_[node];
       const float fillers = std::max(k_ - tally.paying_copies, 0.0F);
-      if (tally.copies < k_ || tally.profit - fillers * tally.least_loss <= least_profit_) continue;
-      level.parts.push_back({node, size, tally.lots});
-      tally.next = size + 1;
-      size += tally.lots;
+      const std::uint32_t kept =
+          static_cast<std::uint32_t>(tally.copies >= k_) &
+          static_cast<std::uint32_t>(tally.profit - fillers * tally.least_loss > least_profit_);
+      level.parts[level.part_count] = {node, end, tally.lots};
+      level.part_count += kept;
+      tally.next = end * kept;
+      end += tally.lots * kept;
     }
-    if (size > 0) {
-      if (level.covered.size() < size) level.covered.resize(size);
-      for (const Covered one : covered) {
-        climb(axis, one, floor, [&](Node node, float slack) {
-          std::uint32_t& next = tallies_[node].next;
-          if (next != 0) level.covered[next++ - 1] = {one.lot, slack};
-        });
+    if (level.part_count > 0) {
+      if (level.covered.size() < end) level.covered.resize(end);
+      for (const Visit& visit : visits) {
+        std::uint32_t& next = tallies_[visit.node].next;
+        level.covered[next] = visit.covered;
+        next += next != 0;
       }
     }
-    for (const Node node : touched_) tallies_[node] = {};
+    for (const Node node : touched) tallies_[node] = {};
   }
 
   /// No node could be lower and still cover the lots. If one could, another branch has them
@@ -263,7 +284,7 @@ class Searcher {
     }
     if (!leads) return;
 
-    const std::size_t spare = 4 + taken.size() / 2;
+    const std::size_t spare = 4 + taken.size() / 3;
     std::array<std::size_t, 2> spares{spare, spare};
     for (std::size_t at = 0; at < offers_.size(); ++at) {
       const Offer& offer = offers_[at];
@@ -290,7 +311,9 @@ class Searcher {
   Leaders leaders_;
   std::vector<Level> levels_;
   std::vector<NodeTally> tallies_;
+  std::vector<Visit> visits_;
   std::vector<Node> touched_;
+  std::size_t touched_count_ = 0;
   std::vector<Offer> offers_;
   std::vector<Node> nodes_;
   Branch* branch_ = nullptr;

@@ -9,8 +9,7 @@ namespace roughcut::local {
 /// How much to keep. Amounts are in the units of prices.
 struct Breadth {
   float most_deficit = 0;   ///< Of a tuple.
-  float filler_share = 0;   ///< A lot may lose this share of what the best lot beside it gains,
-  float filler_loss = 0;    ///< and no more than this.
+  float filler_loss = 0;    ///< The most that a tuple may lose on a copy that it takes.
   std::size_t per_lot = 0;  ///< Tuples.
 };
 

@@ -126,6 +126,19 @@ void Units::find_cells(Job& job) {
   });
 }
 
+std::size_t Units::typical_levels() const {
+  constexpr Unit sample = 32;
+  std::size_t levels = 0;
+  for (std::size_t column = 0; column < columns(); ++column) {
+    std::uint32_t deepest = 0;
+    for (Unit unit = 0; unit < std::min(size(), sample); ++unit) {
+      deepest = std::max(deepest, taxonomy(column).depth(node(unit, column)));
+    }
+    levels += deepest;
+  }
+  return levels;
+}
+
 Group Units::everyone() const {
   Group group(size());
   for (Unit unit = 0; unit < size(); ++unit) group[unit] = {unit, copies_[unit]};

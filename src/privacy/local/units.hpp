@@ -54,6 +54,8 @@ class Units {
     return std::span(rows_).subspan(row_starts_[unit], row_starts_[unit + 1] - row_starts_[unit]);
   }
 
+  /// The levels of all taxonomies together, down to the nodes of most units.
+  [[nodiscard]] std::size_t typical_levels() const;
   [[nodiscard]] Group everyone() const;
   [[nodiscard]] Tally tally(std::span<const Member> group) const;
   /// For each column, the lowest node above the whole group.
