@@ -4,6 +4,7 @@
 
 #include "cases.hpp"
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/verdict.hpp"
 
 namespace roughcut {
 namespace {
@@ -55,6 +56,22 @@ TEST(Audit, ListsTheMinimalBreachesOfRandomTables) {
 
 TEST(Audit, ListsTheMinimalBreachesOfRandomBaskets) {
   expect_literal_audits(Case::Shape::baskets, 100);
+}
+
+// A wide table affords only the shortest patterns, and is settled by the steps that follow them.
+TEST(Audit, GivesTheSameVerdictWithNoWorkForListing) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    const Case one(seed, seed % 3 == 0 ? Case::Shape::baskets : Case::Shape::table);
+    Job job;
+    const Subject subject = read_subject(one.data, one.options.audit, job);
+    std::optional<ItemizedSubject> itemized;
+    const AuditResult result = audit_subject(subject, one.options.audit, {.work = 0}, itemized, job);
+    PolicyChecker checker(one.records, one.parents, one.thresholds);
+    ASSERT_EQ(result.safe, checker.safe());
+    ASSERT_EQ(result.safe, result.leaks.empty());
+    for (const Leak& leak : result.leaks) ASSERT_TRUE(checker.breaks(breach_of(leak)));
+  }
 }
 
 AuditOptions hiv_at(Fraction bound, Count k) {
