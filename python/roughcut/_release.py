@@ -112,7 +112,7 @@ class Release(_Released[_core.Hidden]):
 
     @property
     def complete(self) -> bool:
-        """False if the time limit ended the search: the release is safe, but may lose too much."""
+        """False if a limit ended the search: the release is safe, but may lose too much."""
         return not self._value.stopped_early
 
     @property

@@ -28,10 +28,10 @@ std::string loss_text(const HideResult& result) {
   std::string text = fmt::format("Loss ({}): {:.4f}", loss_name(result.measure), result.loss);
   if (result.stopped_early) {
     text += result.global ? fmt::format(
-                                ". The time limit ended the search; no global rule set "
+                                ". A limit ended the search; no global rule set "
                                 "loses less than {:.4f}",
                                 result.lower_bound)
-                          : ". The time limit ended the search";
+                          : ". A limit ended the search";
   } else if (result.global) {
     text += ", the least of any global rule set";
   }

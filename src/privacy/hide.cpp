@@ -88,8 +88,8 @@ class Hiding {
       result.loss += columns_[place].share * result.columns[place].loss;
     }
     if (global_) result.lower_bound = recoding.stopped_early ? recoding.lower_bound : result.loss;
-    result.loss_from_k = loss_from_k(result, recoding);
     if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
+    result.loss_from_k = loss_from_k(result, recoding);
 
     result.before = audit_subject(subject_, options_.audit, {listing_work, /*exhaustive=*/false},
                                   itemized_, job_);
@@ -144,6 +144,7 @@ class Hiding {
   double loss_from_k(const HideResult& result, const Recoding& recoding) {
     if (subject_.thresholds.k == 1 || result.loss == 0) return 0;
     if (subject_.thresholds.max_confidence == Fraction{1, 1}) return result.loss;
+    if (!result.tradeoffs.empty()) return std::min(result.loss, result.tradeoffs.back().loss);
     job_.begin("measuring what k alone would cost");
     // Only the start of a local search is run, and taken to improve as much as the real one did.
     const double start = recoding.grouping.start_cost;
@@ -215,7 +216,7 @@ Plan learn_plan(const Dataset& data, const HideOptions& options, Job& job) {
   const Recoding recoding = hiding.recode();
   if (recoding.stopped_early) {
     job.notice(fmt::format(
-        "stopped at the time limit: the rule set is safe and loses {:.4f}, and none loses less "
+        "a limit ended the search: the rule set is safe and loses {:.4f}, and none loses less "
         "than {:.4f}",
         recoding.loss, recoding.lower_bound));
   }

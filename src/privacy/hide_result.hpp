@@ -60,7 +60,8 @@ struct HideResult {
 
   /// If `global`: no safe cut loses less than this.
   double lower_bound = 0;
-  /// The time limit stopped the search. The release is safe, but a better one may exist.
+  /// The time limit, or the size of a proof, stopped the search. The release is safe, but a better
+  /// one may exist.
   bool stopped_early = false;
 
   /// An estimate of what k would cost with no bound; at most `loss`.

@@ -80,30 +80,6 @@ Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach&
   return leak;
 }
 
-std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& options) {
-  std::vector<Setting> settings;
-  const auto add = [&](const char* name, const std::string& value) {
-    if (!value.empty()) settings.push_back({name, value});
-  };
-  const auto add_list = [&](const char* name, const std::vector<std::string>& values) {
-    add(name, fmt::to_string(fmt::join(values, ",")));
-  };
-  for (const std::string& target : policy.target) add("target", target);
-  add("max-confidence", policy.max_confidence->text());
-  add("k", std::to_string(policy.k));
-  add("min-support", policy.min_support.text());
-  if (policy.max_length) add("max-length", std::to_string(*policy.max_length));
-  add("person", policy.person);
-  add_list("keep", policy.keep);
-  add_list("ignore", options.table.ignore);
-  add_list("unrelated", options.unrelated);
-  add("weight", options.table.weight);
-  add_list("nominal", options.table.nominal);
-  add_list("missing", options.table.cells.missing);
-  add_list("baskets-by", options.baskets.by);
-  return settings;
-}
-
 AuditResult described(const Subject& subject, const AuditOptions& options) {
   const Exposure overall = subject.overall();
   const Target& target = subject.target;
@@ -138,6 +114,30 @@ Groups groups_of(const Subject& subject, std::optional<ItemizedSubject>& itemize
 }
 
 }  // namespace
+
+std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& options) {
+  std::vector<Setting> settings;
+  const auto add = [&](const char* name, const std::string& value) {
+    if (!value.empty()) settings.push_back({name, value});
+  };
+  const auto add_list = [&](const char* name, const std::vector<std::string>& values) {
+    add(name, fmt::to_string(fmt::join(values, ",")));
+  };
+  for (const std::string& target : policy.target) add("target", target);
+  add("max-confidence", policy.max_confidence->text());
+  add("k", std::to_string(policy.k));
+  add("min-support", policy.min_support.text());
+  if (policy.max_length) add("max-length", std::to_string(*policy.max_length));
+  add("person", policy.person);
+  add_list("keep", policy.keep);
+  add_list("ignore", options.table.ignore);
+  add_list("unrelated", options.unrelated);
+  add("weight", options.table.weight);
+  add_list("nominal", options.table.nominal);
+  add_list("missing", options.table.cells.missing);
+  add_list("baskets-by", options.baskets.by);
+  return settings;
+}
 
 AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
                           Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,

@@ -12,6 +12,9 @@ AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
                           Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,
                           Job& job);
 
+/// The policy, and the other options that were given.
+std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& options);
+
 /// What breaks the policy, as a clause: "age = 91 matches only 2 rows".
 std::string leak_text(const Leak& leak, bool baskets);
 

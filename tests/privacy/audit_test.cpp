@@ -66,7 +66,8 @@ TEST(Audit, GivesTheSameVerdictWithNoWorkForListing) {
     Job job;
     const Subject subject = read_subject(one.data, one.options.audit, job);
     std::optional<ItemizedSubject> itemized;
-    const AuditResult result = audit_subject(subject, one.options.audit, {.work = 0}, itemized, job);
+    const AuditResult result =
+        audit_subject(subject, one.options.audit, {.work = 0}, itemized, job);
     PolicyChecker checker(one.records, one.parents, one.thresholds);
     ASSERT_EQ(result.safe, checker.safe());
     ASSERT_EQ(result.safe, result.leaks.empty());

@@ -93,6 +93,7 @@ class CutSearch {
       best_.optimal = finding == Finding::safe && answer.optimal;
       if (best_.optimal || finding == Finding::out_of_work) return;
       if (!answer.optimal && bounded()) return;
+      if (answer.hopeless && finding == Finding::safe) return;
       if (!answer.optimal) most_nodes = std::min(most_nodes, last_node_limit / 2) * 2;
       if (finding == Finding::unsafe) wander(cut, bounded() ? round : round + first_wander);
     }

@@ -8,6 +8,7 @@ struct HittingSet {
   Cut cut;                 ///< It has no known conflict, and no further gate can be opened.
   double lower_bound = 0;  ///< No cut without a known conflict loses less.
   bool optimal = false;
+  bool hopeless = false;  ///< The problem is too large to prove, however many nodes are allowed.
 };
 
 /// The cut of least loss that closes a gate of each conflict: by plain branching if few gates are

@@ -88,6 +88,9 @@ Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column
     audit.target = fmt::to_string(fmt::join(plan.policy.target, " OR "));
   }
   audit.policy = plan.policy;
+  options.table.nominal.clear();
+  options.table.ignore = plan.ignored;
+  audit.settings = settings_of(plan.policy, options);
   if (!plan.policy.person.empty()) {
     data.sheet = without_person(std::move(data.sheet), plan, source.sheet);
   }
