@@ -121,6 +121,7 @@ void LatticeOptions::declare(Options& options) {
 
 std::vector<Item> Lattice::items(const Projection& projection, const Projection::Class& one) const {
   std::vector<Item> items;
+  items.reserve(one.codes.size());
   for (std::size_t at = 0; at < one.codes.size(); ++at) {
     items.push_back(first_items[projection.columns[at]] + one.codes[at]);
   }

@@ -24,6 +24,7 @@ std::vector<Approximation> approximations(const DecisionTable& table, const Targ
   std::vector<Count> class_rows(table.class_count);
   for (Row row = 0; row < table.rows(); ++row) class_rows[table.classes[row]] += table.weights[row];
   std::vector<Approximation> all;
+  all.reserve(target.conclusions.size());
   for (const Target::Conclusion& conclusion : target.conclusions) all.push_back({conclusion});
   for (Row row = 0; row < table.rows() && table.decisions[row] < all.size(); ++row) {
     Approximation& approximation = all[table.decisions[row]];

@@ -25,6 +25,7 @@ constexpr double layer_height = 68;
 std::vector<std::string> short_names(const std::vector<std::string>& names) {
   if (std::ranges::all_of(names, [](const auto& name) { return name.size() == 1; })) return names;
   std::vector<std::string> letters;
+  letters.reserve(names.size());
   for (std::size_t at = 0; at < names.size(); ++at) {
     letters.push_back(char('A' + at % 26) + (at < 26 ? "" : std::to_string(at / 26)));
   }
