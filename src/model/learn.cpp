@@ -2,6 +2,7 @@
 
 #include "roughcut/model/assemble.hpp"
 #include "roughcut/model/learners/compact.hpp"
+#include "roughcut/model/learners/identifiers.hpp"
 #include "roughcut/model/learners/vote.hpp"
 #include "roughcut/model/validity.hpp"
 
@@ -9,6 +10,7 @@ namespace roughcut {
 namespace {
 
 Model learn_style(const Training& training, const LearnOptions& options, Job& job, bool announce) {
+  if (announce && options.style != Style::validity) learners::announce_identifiers(training, job);
   switch (options.style) {
     case Style::compact:
       return assemble(training, Style::compact, learn_compact(training, job), job);

@@ -218,8 +218,8 @@ TEST_P(BothStyles, IgnoreIdentifiersEvenInAFileSortedByLabel) {
   std::ranges::stable_sort(rows, {}, [](const Cells& row) { return row.back(); });
   const Model plain = learn_from(mixed_header, rows, GetParam());
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    rows[row].insert(rows[row].begin(),
-                     {to_string(row + 1), to_string(7000 + row * row), "case " + to_string(row)});
+    rows[row].insert(rows[row].begin(), {to_string(row + 1), to_string(7000 + row / 3 * 11),
+                                         "case " + to_string(row)});
   }
   Cells header{"line", "PatientID", "title"};
   header.insert(header.end(), mixed_header.begin(), mixed_header.end());

@@ -169,12 +169,10 @@ Attributes find_attributes(const Training& training, Job& job) {
   job.parallel_for(table.columns.size(), [&](std::size_t index, std::size_t) {
     job.check();
     const Column& column = table.columns[index];
-    if (known_values(column) < 2) return;
+    if (known_values(column) < 2 || is_identifier(training, index)) return;
     Attributes& found = of_column[index];
     if (const auto& taxonomy = training.taxonomies[index]) {
       add_node_attributes(table, column, *taxonomy, found);
-    } else if (is_identifier(table, index)) {
-      return;
     }
     if (is_ordered(table, index)) {
       found.push_back(range_attribute(column, candidate_bounds(table, column, entropy, job)));

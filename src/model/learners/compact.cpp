@@ -12,9 +12,9 @@ namespace {
 using namespace learners;
 
 constexpr double rows_for_one_copy = 40000;
-constexpr double most_blanked_weight = 0.6;
-constexpr double least_blanked_weight = 0.25;
-constexpr double rows_for_most_blanked_weight = 1000;
+constexpr double most_blanked_weight = 0.5;
+constexpr double least_blanked_weight = 0.3;
+constexpr double rows_for_most_blanked_weight = 1500;
 
 constexpr double most_taught_weight = 2;
 constexpr double least_taught_weight = 0.3;
@@ -24,7 +24,7 @@ constexpr double most_taught_labels = 50;
 constexpr double teacher_rules = 1000;
 constexpr double unconverged_share = 0.3;
 constexpr double blanked_per_taught_weight = 0.15;
-constexpr double price_per_taught_weight = 0.3;
+constexpr double price_per_taught_weight = 1.1;
 
 constexpr double least_price = 0.5;
 constexpr double price_per_root_error = 0.17;

@@ -1,14 +1,19 @@
 #pragma once
 
-#include "roughcut/table/table.hpp"
+#include "roughcut/model/training.hpp"
 
 namespace roughcut::learners {
 
 /// Whether the column names or numbers the rows rather than describes them. In a file that is
 /// sorted by label, a row number predicts every training row and no new one.
 ///
-/// Nearly every row must have a value of its own. That settles it for labels. Numbers must also be
-/// whole, and either be named like an identifier or count up the rows beside some other column.
-bool is_identifier(const Table& table, std::size_t column);
+/// It holds labels or whole numbers, has no taxonomy, and either
+/// - is called an `id` and has a value for every few rows; or
+/// - has a value for nearly every row. Numbers must then also be named like a row number, or count
+///   up the rows beside some other column.
+bool is_identifier(const Training& training, std::size_t column);
+
+/// Tells the user which columns will not be used for that reason.
+void announce_identifiers(const Training& training, Job& job);
 
 }  // namespace roughcut::learners
