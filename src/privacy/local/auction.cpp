@@ -119,7 +119,6 @@ bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job)
       job.check_all_but_time();
       bidding.run_round({opening.step, inertia}, job);
     }
-    bidding.report();
   }
   return true;
 }

@@ -271,32 +271,4 @@ Group Bidding::unsold() const {
   return group;
 }
 
-void Bidding::report() const {
-  double cost = 0, dual = 0, mp = 0;
-  long under = 0, over = 0, open = 0, pool = 0, evals = 0, full = 0, mu = 0, mn = 0;
-  for (auto& z : zones_) {
-    for (auto& e : z.tuples.entries) cost += e.taken * e.cost;
-    for (auto o : z.open) open += o;
-    pool += z.open.size();
-    evals += z.work;
-  }
-  for (auto& s : stock_) {
-    under += std::max<Count>(s.free, 0);
-    over += std::max<Count>(-s.free, 0);
-    cost += s.free * s.price;
-    dual += s.price * s.copies;
-    if (s.kind) {
-      mu += s.free > 0;
-      mp += s.price;
-      ++mn;
-    }
-  }
-  std::fprintf(stderr,
-               " r%d pool %ld (x%zu) open %ld under %ld over %ld est %.5f prices %.5f marked "
-               "%ld@%.1f work/lot %ld full %ldk cpu %.2f\n",
-               round_, pool, zones_.back().open.size(), open, under, over,
-               cost * market_.typical_cost, dual * market_.typical_cost, mu, mp / mn,
-               evals / (long)stock_.size(), full / 1000, clock() * 1e-6);
-}
-
 }  // namespace roughcut::local

@@ -42,7 +42,6 @@ class Bidding {
   [[nodiscard]] std::size_t work() const;
   [[nodiscard]] Groups groups() const;
   [[nodiscard]] Group unsold() const;
-  void report() const;
 
  private:
   struct Stock {

@@ -18,8 +18,7 @@ namespace {
 constexpr std::size_t market_size = 120'000;
 constexpr std::size_t carving_size = 512;
 
-// The work for each unit is the same between these sizes of table, more below and less above.
-constexpr double small_table = 10'000;
+// Above this size, the work for each unit falls.
 constexpr double large_table = 100'000;
 constexpr double most_effort = 1e6;
 
@@ -133,15 +132,13 @@ Found search_groups(const Units& units, double effort, Job& job) {
   }
 
   const double size = units.size();
-  const double pace = std::min(effort, most_effort) *
-                      std::min(std::sqrt(std::clamp(size, small_table, large_table) / size), 4.0);
+  const double pace = std::min(effort, most_effort) * std::sqrt(std::min(large_table / size, 1.0));
   Priced sold;
   Priced unsold;
   for (Priced& market : markets) {
     // If one market is too wide for an auction, the others are too.
     std::optional<Groups> groups;
-    if (unsold.cost == 0 && market.cost > 0 && 1 != 0)
-      groups = auction(units, market.groups, pace, job);
+    if (unsold.cost == 0 && market.cost > 0) groups = auction(units, market.groups, pace, job);
     Priced bid = priced(units, std::move(groups).value_or(Groups{}));
     if (!bid.groups.empty() && bid.cost <= market.cost) {
       sold.add(std::move(bid));
