@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pyarrow.csv
+import pyarrow.parquet
 
 PROGRAMS = Path(__file__).parent.parent / "build" / "bin"
 ROWS, COLUMNS, TRAINING_ROWS = 1_000_000, 20, 50_000
@@ -34,10 +36,16 @@ def main() -> None:
     print("| Model | Numbers | Million rows a second | Target | Met |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        tables = {"2 decimals": folder / "rounded.csv", "6 decimals": folder / "distinct.csv"}
+        tables = {
+            "2 decimals, as text": folder / "rounded.csv",
+            "6 decimals, typed": folder / "distinct.parquet",
+            "6 decimals, as text": folder / "distinct.csv",
+        }
         write_table(folder / "train.csv", TRAINING_ROWS, 2)
-        write_table(tables["2 decimals"], ROWS, 2)
-        write_table(tables["6 decimals"], ROWS, 6)
+        write_table(tables["2 decimals, as text"], ROWS, 2)
+        write_table(tables["6 decimals, as text"], ROWS, 6)
+        typed = pyarrow.csv.read_csv(tables["6 decimals, as text"])
+        pyarrow.parquet.write_table(typed, tables["6 decimals, typed"])
         for style in ("compact", "vote"):
             learn = f"learn train.csv --target label --style {style} -o model.json".split()
             subprocess.run(

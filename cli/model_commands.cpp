@@ -51,7 +51,7 @@ class LearnCommand : public Command {
       job.notice("the model is not saved; to keep it, add -o MODEL.json");
     }
     report_.write([&] { return model_page(model); });
-    print(model_text(model, format_));
+    if (!file || !file->is_standard_output()) print(model_text(model, format_));
     return Status::done;
   }
 

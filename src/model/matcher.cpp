@@ -30,13 +30,15 @@ std::uint32_t Matcher::Axis::slots() const {
 
 std::uint32_t Matcher::Axis::slot_of_number(double number) const {
   if (std::isnan(number)) return 0;
-  // A binary search without branches, since there may be a different number in every row.
-  std::size_t below = 0;
-  for (std::size_t left = bounds.size(); left > 1; left -= left / 2) {
-    below += bounds[below + left / 2 - 1] <= number ? left / 2 : 0;
-  }
-  below += !bounds.empty() && bounds[below] <= number ? 1 : 0;
-  return static_cast<std::uint32_t>(below + 1);
+  // There may be another number in every row, so no branch depends on it.
+  std::size_t first = 0;
+  std::size_t left = bounds.size();
+  for (; left > 4; left -= left / 2)
+    first += static_cast<std::size_t>(bounds[first + left / 2 - 1] <= number) * (left / 2);
+  std::size_t slot = first + 1;
+  for (std::size_t at = first; at < first + left; ++at)
+    slot += static_cast<std::size_t>(bounds[at] <= number);
+  return static_cast<std::uint32_t>(slot);
 }
 
 std::uint32_t Matcher::Axis::slot_of_value(Code value) const {
@@ -140,6 +142,10 @@ void Matcher::clear_where(const Check& check, bool passes, std::uint32_t bit) {
 
 void Matcher::bind(Axis& axis, const FeatureCells& cells) const {
   axis.codes = cells.codes;
+  if (axis.of_ranges && cells.numbers.size() > cells.codes.size() / 2) {
+    axis.numbers = cells.numbers;
+    return;
+  }
   axis.start_of_code.resize(axis.of_ranges ? cells.numbers.size() : cells.values.size());
   for (std::size_t code = 0; code < axis.start_of_code.size(); ++code) {
     const std::uint32_t slot = axis.of_ranges ? axis.slot_of_number(cells.numbers[code])
@@ -155,8 +161,18 @@ void Matcher::load(std::size_t first, std::size_t end, Blanking blanking,
   for (const Axis& axis : axes_) {
     const std::uint32_t unknown = axis.first_slot * groups_per_slot_;
     const std::uint32_t* start_of_code = axis.start_of_code.data();
-    for (std::size_t row = first; row < end; ++row) {
-      slots[(row - first) * width] = axis.codes.empty() ? unknown : start_of_code[axis.codes[row]];
+    const auto fill = [&](auto start_of_row) {
+      for (std::size_t row = first; row < end; ++row)
+        slots[(row - first) * width] = start_of_row(row);
+    };
+    if (axis.codes.empty()) {
+      fill([&](std::size_t) { return unknown; });
+    } else if (axis.numbers.empty()) {
+      fill([&](std::size_t row) { return start_of_code[axis.codes[row]]; });
+    } else {
+      fill([&, step = groups_per_slot_](std::size_t row) {
+        return unknown + axis.slot_of_number(axis.numbers[axis.codes[row]]) * step;
+      });
     }
     const std::uint64_t seed = scramble(blanking.seed, axis.feature);
     for (std::size_t row = first; blank_below > 0 && row < end; ++row) {

@@ -101,6 +101,7 @@ class Matcher {
     std::uint32_t first_slot = 0;
     std::span<const Code> codes;
     std::vector<std::uint32_t> start_of_code;
+    std::span<const double> numbers;  ///< In its place, where few rows share a number.
 
     [[nodiscard]] std::uint32_t slots() const;
     [[nodiscard]] std::uint32_t slot_of_number(double number) const;

@@ -11,6 +11,7 @@
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/notation.hpp"
 
 namespace roughcut {
 namespace {
@@ -21,6 +22,18 @@ std::string some_of(const std::vector<std::string>& texts) {
   if (texts.size() <= most + 1) return fmt::to_string(fmt::join(texts, ", "));
   return fmt::format("{} and {} more", fmt::join(texts.begin(), texts.begin() + most, ", "),
                      texts.size() - most);
+}
+
+/// The number in each of the dictionary's texts; empty if any is doubtful or no number.
+std::vector<double> clean_numbers(const SheetColumn& column, const Sheet& sheet,
+                                  const CellOptions& options) {
+  std::vector<std::string_view> cells(column.texts.size());
+  for (std::size_t code = 0; code < cells.size(); ++code) {
+    const std::string_view cell = trimmed(column.texts[code]);
+    if (cell != "?") cells[code] = cell;
+  }
+  Reading reading = Notation(sheet, options).read(Kind::number, cells, Strays::stop);
+  return reading.doubt || reading.unread > 0 ? std::vector<double>() : std::move(reading.values);
 }
 
 }  // namespace
@@ -82,10 +95,12 @@ void SheetCells::read(std::size_t feature, const CellOptions& options) {
   const Feature& about = model_.features[feature];
   const SheetColumn& stored = sheet_.columns[*source.index];
   // Ranges need no ranking of the numbers, which is most of the cost of reading a column.
-  if (about.kind == Kind::number && stored.stored_as == Kind::number && about.values.empty() &&
-      options.missing.empty()) {
-    cells_[feature] = {stored.codes, stored.numbers};
-    return;
+  if (about.kind == Kind::number && about.values.empty() && options.missing.empty()) {
+    if (stored.stored_as == Kind::text) source.numbers = clean_numbers(stored, sheet_, options);
+    const std::vector<double>& numbers =
+        stored.stored_as == Kind::number ? stored.numbers : source.numbers;
+    cells_[feature] = {stored.codes, numbers};
+    if (!numbers.empty()) return;
   }
   source.column = read_column(sheet_, *source.index, options, about.kind, &source.strays);
   std::ranges::sort(source.strays);

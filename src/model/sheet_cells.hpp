@@ -27,6 +27,7 @@ class SheetCells {
     bool used = false;
     bool has_ranges = false;
     Column column;
+    std::vector<double> numbers;  ///< In place of `column`, for each of the sheet's codes.
     std::vector<Code> strays;  ///< The sheet's codes for cells that are not of the feature's kind.
   };
 

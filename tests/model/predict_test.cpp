@@ -37,10 +37,11 @@ void expect_literal_answers(const Model& model, const Rows& rows, bool explain) 
 TEST(Predict, AgreesWithTheLiteralReading) {
   std::mt19937 random(1);
   // The sizes lie on both sides of the 64 and the 256 rules that are matched at a time.
-  for (const int rules : {0, 1, 3, 10, 10, 10, 30, 63, 64, 255, 256, 600}) {
+  for (const int rules : {0, 1, 3, 10, 10, 11, 11, 30, 31, 63, 64, 255, 256, 600}) {
     for (const Style style : {Style::compact, Style::vote}) {
       const Model model = reference::random_model(style, rules, random);
-      Rows rows(rules == 3 ? 4500 : 100);
+      // With few rows, each number is placed among the bounds on its own.
+      Rows rows(rules == 3 ? 4500 : rules % 2 == 0 ? 100 : 12);
       for (auto& row : rows) row = reference::random_row(random);
       expect_literal_answers(model, rows, false);
       expect_literal_answers(model, rows, true);

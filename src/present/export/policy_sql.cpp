@@ -160,11 +160,12 @@ class PolicySql {
                     fmt::join(std::span(keys).first(place + 1), ", "));
     keys[place] += " AS " + keys_[place];
     const bool prunes = needs_support() && (policy_.k == 1 || longest() == known_.size());
+    // CROSS JOIN fixes SQLite's order of loops; else it runs the step before once for each level.
     const std::string rise = fmt::format(
         "SELECT {}, {},\n    MAX(s.tested + l.tested) AS tested, MAX(s.risen + l.risen) AS risen, "
         "SUM(weight) AS weight{}\n"
-        "  FROM {} AS s JOIN roughcut_levels_{} AS l ON l.label = COALESCE({}, '')\n"
-        "  WHERE s.tested + l.tested <= {}\n  GROUP BY {}",
+        "  FROM {} AS s CROSS JOIN roughcut_levels_{} AS l\n"
+        "  WHERE l.label = COALESCE({}, '') AND s.tested + l.tested <= {}\n  GROUP BY {}",
         fmt::join(keys, ", "), rest, prunes ? ",\n    " + support + " AS support" : "", from,
         number, keys_[place], longest(), grouping);
     steps_.push_back(
