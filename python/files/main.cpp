@@ -28,6 +28,7 @@ void read_file(const char* path, std::span<char*> settings) {
   JobOptions limits;
   Options options;
   file.declare(options);
+  options.flag("keep-empty-rows", "", file.keep_empty_rows);
   limits.declare(options);
   for (std::size_t at = 0; at + 1 < settings.size(); at += 2) {
     options.set(settings[at], settings[at + 1]);

@@ -48,7 +48,7 @@ class Call:
 
     def __init__(self, arguments: Mapping[str, Any] | None = None) -> None:
         self.arguments = dict(arguments or {})
-        self.file_notices: list[str] = []
+        self.own_notices: list[str] = []
         self._line = line = ProgressLine()
         progress = self.arguments.get("progress")
 
@@ -66,7 +66,7 @@ class Call:
 
     @property
     def notices(self) -> list[str]:
-        return self.file_notices + self.job.notices
+        return self.own_notices + self.job.notices
 
     def __enter__(self) -> Self:
         return self

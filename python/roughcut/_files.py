@@ -30,7 +30,7 @@ def _run(arguments: Iterable[FilePath], sheet: bytes, call: Call) -> bytes:
         raise ERRORS[done.returncode](told[-1])
     if done.returncode != 0:
         raise OSError(f"roughcut-files ended with status {done.returncode}: {told[-1]}")
-    call.file_notices += filter(None, told)
+    call.own_notices += filter(None, told)
     return done.stdout
 
 

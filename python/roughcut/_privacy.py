@@ -105,6 +105,11 @@ def hide(
     with Call(locals()) as call:
         table = load_with_taxonomies(data, call)
         made = _core.hide(table._data, call.settings("hide"), call.job)
+        if made.stopped_early:
+            call.own_notices.append(
+                "stopped at the time limit: the release is safe, but another may lose less; "
+                "raise --time-limit"
+            )
         return Release(made, call.notices, table)
 
 

@@ -27,7 +27,7 @@ ROWS_SHOWN = 10
 TEXT_TYPES = (pa.string(), pa.large_string())
 
 # The options of the command line's reader, which the module cannot ask because it links Arrow.
-FILE_OPTIONS = ("baskets", "encoding", "delimiter", "header-row", "sheet")
+FILE_OPTIONS = ("baskets", "encoding", "delimiter", "header-row", "sheet", "keep-empty-rows")
 
 
 class Tabular:

@@ -123,6 +123,12 @@ def test_abstaining_leaves_whole_numbers_whole(examples):
     assert model.to_frame()["conditions"].iloc[-1] == ""
 
 
+def test_an_empty_row_of_a_file_gets_its_answer(tmp_path, examples):
+    model = roughcut.learn(examples / "noisy.csv", "d", weight="n")
+    (tmp_path / "new.csv").write_text("a,b\n0,1\n,\n1,0\n")
+    assert roughcut.predict(model, tmp_path / "new.csv")["prediction"].tolist() == [0, 0, 1]
+
+
 def test_evaluation(clinic):
     result = roughcut.evaluate(clinic, "hiv", folds=2)
     right = result.confusion.loc["yes", "yes"] + result.confusion.loc["no", "no"]
