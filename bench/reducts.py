@@ -33,7 +33,8 @@ KNOWN: dict[str, tuple[int, float | None]] = {
 
 
 def last_column(path: Path) -> str:
-    return pl.read_csv(path, n_rows=0, infer_schema=False).columns[-1]
+    scan = pl.scan_parquet(path) if path.suffix == ".parquet" else pl.scan_csv(path)
+    return scan.collect_schema().names()[-1]
 
 
 def time_job(path: Path, repeats: int, *options: str) -> tuple[int, float]:
