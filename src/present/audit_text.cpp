@@ -70,7 +70,7 @@ std::string bound_text(Fraction bound) {
 }
 
 std::string size_text(const AuditResult& audit) {
-  const std::string rows = counted(audit.all_rows.covered, row_word(audit));
+  std::string rows = counted(audit.all_rows.covered, row_word(audit));
   if (!audit.all_people) return rows;
   return rows + " of " + counted(audit.all_people->covered, "person", "people");
 }
@@ -102,9 +102,9 @@ std::string paragraph(std::string_view text, std::string_view indent) {
 
 TextGrid group_figures(std::span<const AuditResult* const> audits) {
   TextGrid grid;
-  const auto add = [&](std::string name, bool in_people, auto&& cell) {
+  const auto add = [&](const std::string& name, bool in_people, auto&& cell) {
     if (in_people && !audits[0]->people_groups) return;
-    std::vector<std::string>& line = grid.emplace_back(1, std::move(name));
+    std::vector<std::string>& line = grid.emplace_back(1, name);
     for (const AuditResult* audit : audits) {
       line.push_back(cell(in_people ? *audit->people_groups : audit->groups));
     }

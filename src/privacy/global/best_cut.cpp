@@ -37,6 +37,9 @@ class CutSearch {
       search();
     } catch (const LimitError&) {
       if (!job_.out_of_time()) throw;
+      // The conflicts that were learned since the last solve still give a bound at once.
+      const HittingSet last = solve_hitting_set(gates_, conflicts_, best_.cut, 1, job_);
+      best_.lower_bound = std::max(best_.lower_bound, last.lower_bound);
     }
     best_.optimal |= best_.lower_bound >= best_.loss - same_loss;
     best_.lower_bound = best_.optimal ? best_.loss : best_.lower_bound;

@@ -75,8 +75,8 @@ Cut first_cut(const Population& population, const Thresholds& thresholds, const 
 
   Cut cut(gates.size());
   Classes groups{std::vector<Code>(rows.size()), {0}};
-  for (; !next.empty() && work > 0 && !job.out_of_time();
-       work -= static_cast<double>(rows.size())) {
+  while (!next.empty() && work > 0 && !job.out_of_time()) {
+    work -= static_cast<double>(rows.size());
     job.check_all_but_time();
     const Gate gate = next.top().second;
     next.pop();

@@ -108,7 +108,7 @@ HittingSet solve_hitting_set(const Gates& gates, const Conflicts& conflicts, con
   std::optional<double> most_gain;
   if (!values.empty() && !solve_by_branching(program, values, most_nodes, job)) {
     most_gain = packing_bound(program);
-    if (!too_large) {
+    if (!too_large && !job.out_of_time()) {
       const std::optional<double> bound = solve_by_highs(program, values, most_nodes, job);
       most_gain = bound ? std::min(bound, most_gain) : std::nullopt;
     }
