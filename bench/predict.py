@@ -53,10 +53,9 @@ def main() -> None:
             )
             for numbers, table in tables.items():
                 speed = rows_a_second(folder / "model.json", table)
-                verdict = f"{TARGET / 1e6:.0f} | {'yes' if speed >= TARGET else 'no'}"
-                print(
-                    f"| {style} | {numbers} | {speed / 1e6:.1f} | {verdict if style == 'compact' else ' | '} |"
-                )
+                met = "yes" if speed >= TARGET else "no"
+                verdict = f"{TARGET / 1e6:.0f} | {met}" if style == "compact" else " | "
+                print(f"| {style} | {numbers} | {speed / 1e6:.1f} | {verdict} |")
 
 
 if __name__ == "__main__":

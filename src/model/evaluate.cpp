@@ -88,6 +88,7 @@ Evaluation evaluate(const Dataset& data, const EvaluateOptions& options, Job& jo
                                  all.table.source, options.folds, all.table.total_weight));
   }
   std::vector<std::string> labels;
+  labels.reserve(all.target.values);
   for (Code label = 0; label < all.target.values; ++label)
     labels.push_back(all.target.label(label));
   Scorecard scorecard(std::move(labels), options.seed);

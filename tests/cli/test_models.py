@@ -243,7 +243,8 @@ def test_a_version_1_model_still_opens_whole(cli, tmp_path):
         "predict", model, write(tmp_path / "new.csv", rows), "--explain"
     ).stdout.splitlines()[1:] == [
         "True,0.9375,colour=warm => ripe=true,,size (missing); picked (missing)",
-        'True,0.75,2024-06-01<=picked<2024-07-01 => ripe=true,"colour=warm => ripe=true, blocked by size<2.5",',
+        "True,0.75,2024-06-01<=picked<2024-07-01 => ripe=true,"
+        '"colour=warm => ripe=true, blocked by size<2.5",',
         'False,0.875,(default) => ripe=false,"colour=warm => ripe=true, blocked by size<2.5",',
     ]
     assert (

@@ -51,8 +51,9 @@ class Connected:
         cursor = self.connection.cursor()
         cursor.execute(f"DROP TABLE IF EXISTS {quoted(TABLE)}")
         cursor.execute(f"CREATE TABLE {quoted(TABLE)} ({columns})")
+        marks = ", ".join([self.placeholder] * table.num_columns)
         cursor.executemany(
-            f"INSERT INTO {quoted(TABLE)} VALUES ({', '.join([self.placeholder] * table.num_columns)})",
+            f"INSERT INTO {quoted(TABLE)} VALUES ({marks})",
             [[self.stored(cell) for cell in row.values()] for row in table.to_pylist()],
         )
 

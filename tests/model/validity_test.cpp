@@ -112,6 +112,7 @@ TEST(Validity, IsTheDefaultRulesInOrderOfConfidence) {
     if (trial % 3 > 0) options.min_confidence = Fraction{trial % 4, 4};
     const Model model = learn({make_sheet(header, rows)}, options, job);
     std::vector<std::string> list;
+    list.reserve(model.rules.size());
     for (const ModelRule& rule : model.rules)
       list.push_back(rule_name(model, rule, Wording::compact));
     ASSERT_EQ(list, literal_list(rows, options.min_confidence.value_or(Fraction{4, 5}))) << trial;

@@ -75,6 +75,17 @@ std::string_view data_type(const Feature& feature) {
                                         : "boolean";
 }
 
+/// The numbers or dates that stand for a missing cell. Not every engine heeds a field's own list of
+/// these, so each range leaves them out.
+std::vector<double> stand_ins(const Model& model, const Feature& feature) {
+  if (feature.kind == Kind::number) return missing_numbers(model.missing);
+  std::vector<double> dates;
+  for (const std::string& word : model.missing) {
+    if (const auto date = parse_date(trimmed(word))) dates.push_back(*date);
+  }
+  return dates;
+}
+
 /// PMML has no NOT, and a comparison with a missing value is neither true nor false. So a check
 /// that must fail, in a block, is spelled out: the cell is missing, or compares the other way.
 /// Sets are lists of comparisons, since engines disagree on the escapes inside an Array.
@@ -86,6 +97,7 @@ Lines predicate(const Model& model, const Check& check, bool passes) {
                                           (value.empty() ? "" : attribute("value", value)));
   };
   std::vector<Lines> tests;
+  tests.reserve(check.values.size());
   for (const Code value : check.values) {
     tests.push_back(
         test(passes ? "equal" : "notEqual", value_text(feature, feature.values[value])));
@@ -99,6 +111,10 @@ Lines predicate(const Model& model, const Check& check, bool passes) {
     tests.push_back(test(passes ? "greaterOrEqual" : "lessThan", number_text(feature, check.low)));
   if (std::isfinite(check.high))
     tests.push_back(test(passes ? "lessThan" : "greaterOrEqual", number_text(feature, check.high)));
+  for (const double stand_in : stand_ins(model, feature)) {
+    if (stand_in < check.low || stand_in >= check.high) continue;
+    tests.push_back(test(passes ? "notEqual" : "equal", number_text(feature, stand_in)));
+  }
   return tests.empty() ? test("isNotMissing", "") : compound(passes ? "and" : "or", tests);
 }
 
@@ -113,17 +129,11 @@ Lines applies(const Model& model, const ModelRule& rule) {
   return compound("and", all);
 }
 
-Lines feature_field(const Model& model, const Feature& feature) {
+Lines feature_field(const Feature& feature) {
   const bool ordered = feature.kind == Kind::number || feature.kind == Kind::date;
-  std::vector<std::string> missing{"", "?"};
-  if (ordered) missing.insert(missing.end(), {"NA", "N/A", "NaN", "null"});
-  for (const std::string& word : model.missing) missing.emplace_back(trimmed(word));
   std::vector<Lines> values;
   for (const std::string& value : ordered ? std::vector<std::string>() : feature.values) {
     values.push_back(element("Value", attribute("value", value)));
-  }
-  for (const std::string& word : missing) {
-    values.push_back(element("Value", attribute("value", word) + attribute("property", "missing")));
   }
   return element("DataField",
                  attribute("name", feature.name) +
@@ -210,7 +220,7 @@ std::string model_pmml(const Model& model) {
   for (std::size_t index = 0; index < used.size(); ++index) {
     if (!used[index]) continue;
     const Feature& feature = model.features[index];
-    fields.push_back(feature_field(model, feature));
+    fields.push_back(feature_field(feature));
     // A date in another form than the field's must be an error, and not pass for an unknown one.
     schema.push_back(element(
         "MiningField", attribute("name", feature.name) +
