@@ -1,7 +1,6 @@
 #include "roughcut/privacy/local/region.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -15,9 +14,30 @@ constexpr std::size_t most_bytes = std::size_t{192} << 20;
 constexpr double most_gain = 1 << 30;
 constexpr Node no_node = std::numeric_limits<Node>::max();
 
-/// 1, 1, 1, 1, 2, 3, 4, 6 ...: each is half of all before it.
+constexpr Count most_pieces_of_a_member = 11;
+
+/// A few small pieces, to fill up other groups, and then pieces that double up to half of all.
 Count next_piece_size(Count taken, Count copies) {
-  return std::clamp<Count>(taken / 2, 1, copies - taken);
+  constexpr Count small_copies = 9;
+  const Count size = taken < small_copies ? taken / 2 : std::max(taken, copies / 16);
+  return std::clamp<Count>(size, 1, copies - taken);
+}
+
+/// Joins groups of the very same units, or the pieces of heavy units would multiply each round.
+void join_twins(Groups& groups) {
+  std::ranges::sort(groups, [](const Group& a, const Group& b) {
+    return std::ranges::lexicographical_compare(a, b, {}, &Member::unit, &Member::unit);
+  });
+  std::size_t end = 0;
+  for (Group& group : groups) {
+    if (end == 0 || !std::ranges::equal(groups[end - 1], group, {}, &Member::unit, &Member::unit)) {
+      groups[end++].swap(group);
+      continue;
+    }
+    for (std::size_t at = 0; at < group.size(); ++at)
+      groups[end - 1][at].copies += group[at].copies;
+  }
+  groups.resize(end);
 }
 
 /// One level of one column, for each piece.
@@ -32,7 +52,7 @@ bool Region::fits(const Units& units, std::span<const Group> groups) {
   const std::size_t lanes = units.typical_levels() + Lanes::count;
   std::size_t pieces = 0;
   for (const Group& group : groups) {
-    for (const Member member : group) pieces += std::bit_width<std::uint64_t>(member.copies);
+    for (const Member member : group) pieces += std::min(member.copies, most_pieces_of_a_member);
   }
   return pieces * lanes * sizeof(Lanes) / Lanes::count <= most_bytes;
 }
@@ -121,6 +141,7 @@ Groups Region::groups() const {
     group.back().copies += load(piece).copies;
   }
   std::erase_if(groups, [](const Group& group) { return group.empty(); });
+  join_twins(groups);
   return groups;
 }
 

@@ -14,7 +14,7 @@ using Piece = std::uint32_t;
 using Slot = std::uint32_t;
 
 /// Some groups, laid out so that a move between them is priced in a few nanoseconds. A member with
-/// many copies becomes pieces of doubling size, so that any number of them can move. It does not
+/// many copies becomes pieces of several sizes, so that some of them can move. It does not
 /// guard the limits: whoever moves pieces asks `can_change` or `safe`.
 class Region {
  public:

@@ -50,11 +50,11 @@ Priced in_parallel(const Units& units, std::size_t count, Job& job, const Regrou
 }
 
 Priced start(const Units& units, Group market, Job& job) {
-  // A block holds several groups, however large they must be.
-  const auto group_size = static_cast<std::size_t>(
-      std::min<Count>(units.limits().k, static_cast<Count>(market.size())));
-  const Groups blocks =
-      split_into_blocks(units, std::move(market), std::max(carving_size, 4 * group_size), job);
+  // Growing a group one piece at a time is short-sighted when it must be large. Then splitting goes
+  // on for as long as both halves are safe.
+  constexpr Count large_k = 64;
+  const std::size_t most = units.limits().k < large_k ? carving_size : 1;
+  const Groups blocks = split_into_blocks(units, std::move(market), most, job);
   return in_parallel(units, blocks.size(), job, [&](std::size_t index) {
     return carve(units, blocks[index], 2 * carving_size, job);
   });
