@@ -28,6 +28,9 @@ class Call {
     return std::move(*result);
   }
 
+  /// For work that calls back into Python, and so stays on the caller's thread.
+  Job& job() { return job_; }
+
   [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
  private:

@@ -9,6 +9,8 @@
 namespace roughcut::python {
 namespace {
 
+constexpr std::size_t byte_codes = 256;
+
 template <typename Value>
 concept Plain = std::is_trivially_copyable_v<Value>;
 
@@ -29,6 +31,9 @@ struct Packer {
       bytes += texts[index];
     }
   }
+  void as_bytes(const std::vector<Code>& codes) {
+    (*this)(std::vector<std::uint8_t>(codes.begin(), codes.end()));
+  }
   void put(const void* from, std::size_t size) {
     bytes.append(static_cast<const char*>(from), size);
   }
@@ -48,6 +53,11 @@ struct Unpacker {
   }
   void operator()(Strings& texts) {
     for (std::size_t left = size(); left > 0; --left) texts.push_back(take(size()));
+  }
+  void as_bytes(std::vector<Code>& codes) {
+    std::vector<std::uint8_t> narrow;
+    (*this)(narrow);
+    codes.assign(narrow.begin(), narrow.end());
   }
   std::size_t size() {
     std::size_t value = 0;
@@ -70,7 +80,12 @@ void transfer(auto& sheet, auto& field) {
   fields(dialect.delimiter, dialect.line_end, dialect.byte_order_mark, dialect.sep_line,
          dialect.named_tsv, dialect.encoding);
   for (auto& column : sheet.columns) {
-    fields(column.name, column.stored_as, column.texts, column.numbers, column.codes);
+    fields(column.name, column.stored_as, column.texts, column.numbers);
+    if (column.dictionary_size() <= byte_codes) {
+      field.as_bytes(column.codes);
+    } else {
+      field(column.codes);
+    }
   }
 }
 

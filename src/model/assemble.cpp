@@ -45,46 +45,6 @@ void name_columns(const Training& training, Model& model) {
   }
 }
 
-/// For each rule and label, the training rows that meet the conditions, and those that it decides.
-struct Tally {
-  Count covered = 0;
-  Count decided = 0;
-};
-
-std::vector<Tally> tally(const Training& training, const Model& model, Job& job) {
-  const Matcher matcher(model, cells_of(model, training.table), Matcher::Blocked::shown, job);
-  const std::size_t rules = model.rules.size();
-  const std::size_t size = rules * model.labels();
-  job.require_memory(job.threads() * size * sizeof(Tally));
-  std::vector<std::vector<Tally>> shares(job.threads(), std::vector<Tally>(size));
-  const bool all_vote = model.style == Style::vote;
-
-  const auto count_row = [&](std::size_t row, Matcher::Slots slots, std::size_t worker) {
-    Tally* of_rule = &shares[worker][training.target.codes[row] * rules];
-    const Count weight = training.table.weight(static_cast<Row>(row));
-    bool open = true;
-    matcher.for_each_match(slots, [&](std::uint32_t rule) {
-      of_rule[rule].covered += weight;
-      if (open && !matcher.block_met(slots, rule)) {
-        of_rule[rule].decided += weight;
-        open = all_vote;
-      }
-      return true;
-    });
-  };
-  matcher.for_each_row(training.table.rows, {}, job, count_row);
-
-  std::vector<Tally> total(size);
-  for (const std::vector<Tally>& share : shares) {
-    for (std::size_t at = 0; at < size; ++at) {
-      Tally& sum = total[at % rules * model.labels() + at / rules];
-      sum.covered += share[at].covered;
-      sum.decided += share[at].decided;
-    }
-  }
-  return total;
-}
-
 Code label_of_vote(const ModelRule& rule) {
   const auto [least, most] =
       std::pair(std::ranges::min_element(rule.scores), std::ranges::max_element(rule.scores));
@@ -119,7 +79,7 @@ void lift_to_top(std::vector<double>& shares, Code label) {
 
 /// Validity is the rule's own confidence. In a compact list, what counts is the rows that reach the
 /// rule; all the rows that it covers add the weight of one more, in case few or none do.
-std::vector<double> probabilities(const ModelRule& rule, std::span<const Tally> tallies,
+std::vector<double> probabilities(const ModelRule& rule, std::span<const LabelTally> tallies,
                                   Style style, const std::vector<double>& label_weights) {
   std::vector<double> shares(tallies.size());
   for (std::size_t label = 0; label < shares.size(); ++label) {
@@ -136,17 +96,48 @@ std::vector<double> probabilities(const ModelRule& rule, std::span<const Tally> 
 
 }  // namespace
 
-Model assemble(const Training& training, Style style, std::vector<ModelRule> rules, Job& job) {
-  if (rules.empty() || !rules.back().conditions.empty() || !rules.back().blocks.empty()) {
-    throw std::logic_error("a model must end in a rule without conditions or blocks");
+std::vector<LabelTally> tally_rules(const Model& model, const std::vector<FeatureCells>& cells,
+                                    std::span<const Code> labels, std::span<const Count> weights,
+                                    Job& job) {
+  const Matcher matcher(model, cells, Matcher::Blocked::shown, job);
+  const std::size_t rules = model.rules.size();
+  const std::size_t size = rules * model.labels();
+  job.require_memory(job.threads() * size * sizeof(LabelTally));
+  std::vector<std::vector<LabelTally>> shares(job.threads(), std::vector<LabelTally>(size));
+  const bool all_vote = model.style == Style::vote;
+
+  const auto count_row = [&](std::size_t row, Matcher::Slots slots, std::size_t worker) {
+    LabelTally* of_rule = &shares[worker][labels[row] * rules];
+    const Count weight = weights.empty() ? 1 : weights[row];
+    bool open = true;
+    matcher.for_each_match(slots, [&](std::uint32_t rule) {
+      of_rule[rule].covered += weight;
+      if (open && !matcher.block_met(slots, rule)) {
+        of_rule[rule].decided += weight;
+        open = all_vote;
+      }
+      return true;
+    });
+  };
+  matcher.for_each_row(labels.size(), {}, job, count_row);
+
+  std::vector<LabelTally> total(size);
+  for (const std::vector<LabelTally>& share : shares) {
+    for (std::size_t at = 0; at < size; ++at) {
+      LabelTally& sum = total[at % rules * model.labels() + at / rules];
+      sum.covered += share[at].covered;
+      sum.decided += share[at].decided;
+    }
   }
-  job.begin("counting the rules' rows");
-  Model model{.style = style, .rules = std::move(rules)};
-  name_columns(training, model);
-  const std::vector<Tally> all_tallies = tally(training, model, job);
+  return total;
+}
+
+void set_counts(Model& model, std::span<const LabelTally> all_tallies,
+                const std::vector<double>& label_weights) {
+  const Style style = model.style;
   for (std::size_t index = 0; index < model.rules.size(); ++index) {
     ModelRule& rule = model.rules[index];
-    const auto tallies = std::span(all_tallies).subspan(index * model.labels(), model.labels());
+    const auto tallies = all_tallies.subspan(index * model.labels(), model.labels());
     if (style == Style::vote) {
       for (double& weight : rule.scores)
         weight = static_cast<double>(whole_weight(weight)) / weight_scale;
@@ -155,7 +146,7 @@ Model assemble(const Training& training, Style style, std::vector<ModelRule> rul
     rule.count = tallies[rule.label].covered;
     rule.correct = tallies[rule.label].decided;
     rule.covered = rule.decided = 0;
-    for (const Tally& of_label : tallies) {
+    for (const LabelTally& of_label : tallies) {
       rule.covered += of_label.covered;
       rule.decided += of_label.decided;
     }
@@ -163,9 +154,21 @@ Model assemble(const Training& training, Style style, std::vector<ModelRule> rul
       rule.count = rule.covered - rule.count;
       rule.correct = rule.decided - rule.correct;
     }
-    if (style != Style::vote)
-      rule.scores = probabilities(rule, tallies, style, training.label_weights);
+    if (style != Style::vote) rule.scores = probabilities(rule, tallies, style, label_weights);
   }
+}
+
+Model assemble(const Training& training, Style style, std::vector<ModelRule> rules, Job& job) {
+  if (rules.empty() || !rules.back().conditions.empty() || !rules.back().blocks.empty()) {
+    throw std::logic_error("a model must end in a rule without conditions or blocks");
+  }
+  job.begin("counting the rules' rows");
+  Model model{.style = style, .rules = std::move(rules)};
+  name_columns(training, model);
+  set_counts(model,
+             tally_rules(model, cells_of(model, training.table), training.target.codes,
+                         training.table.weights, job),
+             training.label_weights);
   return model;
 }
 

@@ -74,23 +74,12 @@ bool more_valid(const ModelRule& a, const ModelRule& b) {
   return std::tie(a.label, a.conditions) < std::tie(b.label, b.conditions);
 }
 
-/// Orders the rules, and ends them at the last one given, since nothing after it could decide.
-void rank(std::vector<ModelRule>& rules, Fraction least_confidence, std::size_t most) {
-  const ModelRule last = std::move(rules.back());
-  rules.pop_back();
-  std::erase_if(rules, [&](const ModelRule& rule) {
-    return Fraction{rule.count, rule.covered} < least_confidence || !more_valid(rule, last);
-  });
-  std::ranges::sort(rules, more_valid);
-  rules.resize(std::min(rules.size(), most));
-  rules.push_back(last);
-}
-
 /// One run of the learner, which notes the bounds that it meets.
 class Mining {
  public:
   Mining(const Training& training, const LearnOptions& options, Job& job, bool announce)
       : training_(training),
+        options_(options),
         limits_(training.limits),
         job_(job),
         bounded_(!limits_.min_support),
@@ -109,7 +98,7 @@ class Mining {
     std::vector<ModelRule> rules = with_blocks(mine());
     rules.push_back(empty_rule(training_));
     if (sampled) rules = assemble(training_, Style::validity, std::move(rules), job_).rules;
-    rank(rules, query_.min_confidence, limits_.max_rules.value_or(most_rules));
+    rank_by_validity(rules, options_);
     return assemble(training_, Style::validity, std::move(rules), job_);
   }
 
@@ -180,6 +169,7 @@ class Mining {
   }
 
   const Training& training_;
+  const LearnOptions& options_;
   const RuleLimits& limits_;
   Job& job_;
   bool bounded_;
@@ -189,6 +179,20 @@ class Mining {
 };
 
 }  // namespace
+
+void rank_by_validity(std::vector<ModelRule>& rules, const LearnOptions& options) {
+  const Fraction least_confidence = options.min_confidence.value_or(default_confidence);
+  const std::size_t most = options.limits.max_rules.value_or(most_rules);
+  const ModelRule last = std::move(rules.back());
+  rules.pop_back();
+  std::erase_if(rules, [&](const ModelRule& rule) {
+    return rule.covered == 0 || Fraction{rule.count, rule.covered} < least_confidence ||
+           !more_valid(rule, last);
+  });
+  std::ranges::sort(rules, more_valid);
+  rules.resize(std::min(rules.size(), most));
+  rules.push_back(last);
+}
 
 Model learn_validity(const Training& training, const LearnOptions& options, Job& job,
                      bool announce) {

@@ -15,4 +15,8 @@ namespace roughcut {
 Model learn_validity(const Training& training, const LearnOptions& options, Job& job,
                      bool announce);
 
+/// Orders counted rules, most valid first, and drops those that could never decide or that the
+/// options exclude. The last rule, which has no conditions, stays last.
+void rank_by_validity(std::vector<ModelRule>& rules, const LearnOptions& options);
+
 }  // namespace roughcut

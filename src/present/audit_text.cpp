@@ -38,6 +38,7 @@ std::string leak_lines(const AuditResult& audit, const Leak& leak) {
                        leak.people ? ", " + counted(leak.people->covered, "person", "people") : "");
   }
   const auto named = static_cast<Count>(leak.first_rows.size());
+  if (named == 0) return text + '\n';
   return fmt::format("{}: {}{} {}{}\n", text, row_word(audit), named == 1 ? "" : "s",
                      fmt::join(leak.first_rows, ", "), exposed > named ? ", ..." : "");
 }

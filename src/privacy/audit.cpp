@@ -4,12 +4,6 @@
 #include "roughcut/privacy/verdict.hpp"
 
 namespace roughcut {
-namespace {
-
-// About a second of searching. It bounds only the list of leaks, never the verdict.
-constexpr double listing_work = 2e9;
-
-}  // namespace
 
 void AuditOptions::declare(Options& options) {
   policy.declare(options);
@@ -25,7 +19,7 @@ AuditResult audit(const Dataset& data, const AuditOptions& options, Job& job) {
   const Subject subject = read_subject(data, options, job);
   refuse_mistakes(subject, options, job);
   std::optional<ItemizedSubject> itemized;
-  return audit_subject(subject, options, {listing_work}, itemized, job);
+  return audit_subject(subject, options, {audit_listing_work}, itemized, job);
 }
 
 }  // namespace roughcut

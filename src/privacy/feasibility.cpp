@@ -17,8 +17,7 @@ struct Floor {
 };
 
 // The commonest conclusion that the bound applies to.
-Floor floor_of(const Subject& subject) {
-  const Exposure all = subject.overall();
+Floor floor_of(const Subject& subject, const Exposure& all) {
   const auto counts = [&](Tally tally) { return tally.count >= subject.thresholds.min_count; };
   Floor floor;
   if (counts(all.rows)) floor = {all.rows, all.rows_conclusion};
@@ -39,16 +38,19 @@ Fraction rounded_up(Fraction share) {
 }  // namespace
 
 void refuse_infeasible(const Subject& subject) {
+  refuse_infeasible(subject, subject.overall());
+}
+
+void refuse_infeasible(const Subject& subject, const Exposure& all) {
   const Thresholds& thresholds = subject.thresholds;
   const std::string_view rows = subject.baskets ? "baskets" : "rows";
-  const Exposure all = subject.overall();
   if (const Count size = all.people.value_or(all.rows).covered; size < thresholds.k) {
     throw UnsafeError(fmt::format(
         "no release can meet k = {0}: the {1} in {2} number only {3}. The largest k that can be "
         "met is --k {3}. Nothing was written",
         thresholds.k, all.people ? "people" : rows, subject.source(), size));
   }
-  const Floor floor = floor_of(subject);
+  const Floor floor = floor_of(subject, all);
   if (floor.tally.confidence() <= thresholds.max_confidence) return;
   throw UnsafeError(fmt::format(
       "no release can meet the bound of {}: with everything else hidden, {} still holds for {} of "
@@ -61,7 +63,7 @@ void refuse_infeasible(const Subject& subject) {
 
 std::vector<Fraction> bounds_to_compare(const Subject& subject) {
   constexpr std::size_t most = 8;
-  const Fraction floor = floor_of(subject).tally.confidence();
+  const Fraction floor = floor_of(subject, subject.overall()).tally.confidence();
   std::vector<Fraction> possible;
   for (const Count percent : {1, 2, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90}) {
     if (Fraction{percent, 100} >= floor) possible.push_back({percent, 100});

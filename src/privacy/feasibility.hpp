@@ -10,6 +10,8 @@ namespace roughcut {
 /// release does. The message names the smallest bound that could be met and the value that forces
 /// it, or the largest k.
 void refuse_infeasible(const Subject& subject);
+/// The same, where the subject does not hold all the rows that `all` counts.
+void refuse_infeasible(const Subject& subject, const Exposure& all);
 
 /// A few round bounds that could be met, and the subject's own, in increasing order.
 std::vector<Fraction> bounds_to_compare(const Subject& subject);

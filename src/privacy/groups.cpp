@@ -1,16 +1,18 @@
 #include "roughcut/privacy/groups.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 #include <utility>
 
 namespace roughcut {
-namespace {
 
-constexpr Count whole_person = 1'000'000;
-
-}  // namespace
+bool may_pass_bound(Tally rows, Count people_with_target, Count shared_people, Fraction bound) {
+  const auto above_bound = [&](Count count, Count covered) {
+    return count > 0 && Fraction{count, std::max(count, covered)} > bound;
+  };
+  return above_bound(rows.count, rows.covered) ||
+         above_bound(people_with_target * whole_person, shared_people);
+}
 
 Groups::Groups(std::span<const Code> of_row, std::size_t groups, const Outcomes& outcomes)
     : rows_(groups) {
@@ -59,16 +61,12 @@ void Groups::share_out_people(std::span<const Row> rows, std::span<const Row> st
 }
 
 Suspects Groups::suspects(const Thresholds& thresholds) const {
-  const auto above_bound = [&](Count count, Count covered) {
-    return count > 0 && Fraction{count, std::max(count, covered)} > thresholds.max_confidence;
-  };
   const std::vector<Tally>& sizes = people_.empty() ? rows_ : people_;
   Suspects suspects;
   for (Code group = 0; group < rows_.size(); ++group) {
     if (thresholds.too_few(sizes[group].covered)) suspects.too_small.push_back(group);
-    if (above_bound(rows_[group].count, rows_[group].covered) ||
-        (!people_.empty() &&
-         above_bound(people_[group].count * whole_person, shared_people_[group]))) {
+    if (may_pass_bound(rows_[group], people_.empty() ? 0 : people_[group].count,
+                       people_.empty() ? 0 : shared_people_[group], thresholds.max_confidence)) {
       suspects.too_confident.push_back(group);
     }
   }
@@ -76,10 +74,14 @@ Suspects Groups::suspects(const Thresholds& thresholds) const {
 }
 
 GroupFigures Groups::figures(const Thresholds& thresholds, bool in_people) const {
-  std::map<std::pair<Count, Count>, Count> shapes;
+  GroupShapes shapes;
   for (const Tally& tally : in_people ? people_ : rows_) {
     if (tally.covered > 0) ++shapes[{tally.covered, tally.count}];
   }
+  return figures_of(shapes, thresholds);
+}
+
+GroupFigures figures_of(const GroupShapes& shapes, const Thresholds& thresholds) {
   GroupFigures figures;
   for (const auto& [shape, groups] : shapes) {
     const Tally tally{shape.second, shape.first};

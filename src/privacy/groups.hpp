@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,17 @@ struct Suspects {
     return cause == Leak::Cause::k ? too_small : too_confident;
   }
 };
+
+/// How many groups there are of each size and count.
+using GroupShapes = std::map<std::pair<Count, Count>, Count>;
+
+GroupFigures figures_of(const GroupShapes& shapes, const Thresholds& thresholds);
+
+/// People are shared out among their groups in millionths.
+inline constexpr Count whole_person = 1'000'000;
+
+/// Whether a group could be part of a union that is above the bound; see Groups::suspects.
+bool may_pass_bound(Tally rows, Count people_with_target, Count shared_people, Fraction bound);
 
 /// Rows sorted into groups, with what each group gives away.
 class Groups {

@@ -108,7 +108,7 @@ class Hiding {
     result.after = std::move(release.audit);
     result.after.target = result.before.target;
     result.after.settings = result.before.settings;
-    result.settings = settings(result.before.settings);
+    result.settings = hide_settings(result.before.settings, options_, global_);
     result.omitted_columns = omitted_columns(data_.sheet, result.release);
     for (const ColumnPlan& column : plan.columns) {
       if (column.role != ColumnPlan::Role::known) result.unchanged_columns.push_back(column.name);
@@ -168,16 +168,6 @@ class Hiding {
     return points;
   }
 
-  [[nodiscard]] std::vector<Setting> settings(std::vector<Setting> settings) const {
-    if (global_) settings.push_back({"global", "true"});
-    settings.push_back({"loss", loss_name(options_.loss)});
-    for (const std::string& weight : options_.importance)
-      settings.push_back({"importance", weight});
-    if (!global_) settings.push_back({"effort", fmt::to_string(options_.effort)});
-    if (options_.keep_order) settings.push_back({"keep-order", "true"});
-    return settings;
-  }
-
   const Dataset& data_;
   const HideOptions& options_;
   Job& job_;
@@ -205,6 +195,16 @@ void HideOptions::declare(Options& options) {
               effort);
   options.flag("keep-order", keep_order_help, keep_order);
   options.flag("tradeoff", "Also measure the loss at other bounds, to help choose one", tradeoff);
+}
+
+std::vector<Setting> hide_settings(std::vector<Setting> settings, const HideOptions& options,
+                                   bool global) {
+  if (global) settings.push_back({"global", "true"});
+  settings.push_back({"loss", loss_name(options.loss)});
+  for (const std::string& weight : options.importance) settings.push_back({"importance", weight});
+  if (!global) settings.push_back({"effort", fmt::to_string(options.effort)});
+  if (options.keep_order) settings.push_back({"keep-order", "true"});
+  return settings;
 }
 
 HideResult hide(const Dataset& data, const HideOptions& options, Job& job) {

@@ -21,6 +21,10 @@ struct HideOptions {
 /// can meet the policy.
 HideResult hide(const Dataset& data, const HideOptions& options, Job& job);
 
+/// An audit's settings, followed by those of the release.
+std::vector<Setting> hide_settings(std::vector<Setting> settings, const HideOptions& options,
+                                   bool global);
+
 /// The rule set of `hide --global`, without a release.
 Plan learn_plan(const Dataset& data, const HideOptions& options, Job& job);
 

@@ -60,46 +60,6 @@ std::string spoken(const Target::Conclusion& conclusion) {
   return fmt::format("{} = {}", fmt::join(columns, " or "), fmt::join(values, " or "));
 }
 
-Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach& breach) {
-  Leak leak{.cause = breach.cause,
-            .conditions = conditions_text(vocabulary, breach.items, Wording::compact),
-            .spoken_conditions = conditions_text(vocabulary, breach.items, Wording::spoken),
-            .rows = breach.exposure.rows,
-            .people = breach.exposure.people,
-            .first_rows = first_rows(subject, vocabulary, breach)};
-  if (breach.cause == Leak::Cause::k) {
-    leak.rows.count = 0;
-    if (leak.people) leak.people->count = 0;
-    return leak;
-  }
-  const Code code = breach.exposure.conclusion(subject.thresholds);
-  const Target::Conclusion& conclusion = subject.target.conclusions[code];
-  leak.conclusion_rows = vocabulary.conclusion_counts[code];
-  leak.conclusion = conclusion_text(conclusion, Wording::compact);
-  leak.spoken_conclusion = spoken(conclusion);
-  return leak;
-}
-
-AuditResult described(const Subject& subject, const AuditOptions& options) {
-  const Exposure overall = subject.overall();
-  const Target& target = subject.target;
-  AuditResult result{.source = subject.source(),
-                     .baskets = subject.baskets.has_value(),
-                     .policy = subject.policy,
-                     .thresholds = subject.thresholds,
-                     .target = target.whole_column
-                                   ? "any one value of " + subject.column(target.columns[0]).name
-                                   : spoken(target.conclusions[0]),
-                     .settings = settings_of(subject.policy, options),
-                     .all_rows = overall.rows,
-                     .all_people = overall.people,
-                     .groups_decide = subject.groups_decide()};
-  for (const std::size_t index : subject.known) {
-    result.known_columns.push_back(subject.column(index).name);
-  }
-  return result;
-}
-
 Groups groups_of(const Subject& subject, std::optional<ItemizedSubject>& itemized, Job& job) {
   if (subject.baskets) {
     if (!itemized) itemized = itemize(subject, job);
@@ -139,6 +99,45 @@ std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& optio
   return settings;
 }
 
+Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach& breach) {
+  Leak leak{.cause = breach.cause,
+            .conditions = conditions_text(vocabulary, breach.items, Wording::compact),
+            .spoken_conditions = conditions_text(vocabulary, breach.items, Wording::spoken),
+            .rows = breach.exposure.rows,
+            .people = breach.exposure.people};
+  if (breach.cause == Leak::Cause::k) {
+    leak.rows.count = 0;
+    if (leak.people) leak.people->count = 0;
+    return leak;
+  }
+  const Code code = breach.exposure.conclusion(subject.thresholds);
+  const Target::Conclusion& conclusion = subject.target.conclusions[code];
+  leak.conclusion_rows = vocabulary.conclusion_counts[code];
+  leak.conclusion = conclusion_text(conclusion, Wording::compact);
+  leak.spoken_conclusion = spoken(conclusion);
+  return leak;
+}
+
+AuditResult described(const Subject& subject, const AuditOptions& options) {
+  const Exposure overall = subject.overall();
+  const Target& target = subject.target;
+  AuditResult result{.source = subject.source(),
+                     .baskets = subject.baskets.has_value(),
+                     .policy = subject.policy,
+                     .thresholds = subject.thresholds,
+                     .target = target.whole_column
+                                   ? "any one value of " + subject.column(target.columns[0]).name
+                                   : spoken(target.conclusions[0]),
+                     .settings = settings_of(subject.policy, options),
+                     .all_rows = overall.rows,
+                     .all_people = overall.people,
+                     .groups_decide = subject.groups_decide()};
+  for (const std::size_t index : subject.known) {
+    result.known_columns.push_back(subject.column(index).name);
+  }
+  return result;
+}
+
 AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
                           Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,
                           Job& job) {
@@ -159,6 +158,7 @@ AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
   for (const Breach& breach : worst.listed) {
     job.check_all_but_time();
     result.leaks.push_back(leak_of(subject, itemized->vocabulary, breach));
+    result.leaks.back().first_rows = first_rows(subject, itemized->vocabulary, breach);
   }
   return result;
 }

@@ -6,6 +6,9 @@
 
 namespace roughcut {
 
+/// About a second of searching. It bounds only the list of leaks, never the verdict.
+inline constexpr double audit_listing_work = 2e9;
+
 /// The audit of a subject that has been read. `itemized` is filled in only if the groups alone do
 /// not prove safety, and is used if it is already there.
 AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
@@ -14,6 +17,12 @@ AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
 
 /// The policy, and the other options that were given.
 std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& options);
+
+/// The part of an audit that says what was audited, with no verdict yet.
+AuditResult described(const Subject& subject, const AuditOptions& options);
+
+/// A breach in words, without its first rows.
+Leak leak_of(const Subject& subject, const Vocabulary& vocabulary, const Breach& breach);
 
 /// What breaks the policy, as a clause: "age = 91 matches only 2 rows".
 std::string leak_text(const Leak& leak, bool baskets);

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "roughcut/rules/wording.hpp"
-#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 namespace {
@@ -96,10 +95,13 @@ class Listing {
     const auto most = static_cast<std::size_t>(
         std::max(options_.top.value_or(default_top), chosen_from ? default_top : 0));
     TopBudget budget;
-    RuleList rules = search_top(
-        data_.rows, result_.query, most, job_, text_order(),
-        [&](const RuleView& rule) { return accepts(rule); },
-        options_.top || options_.count ? nullptr : &budget);
+    TopBudget* const limit = options_.top || options_.count ? nullptr : &budget;
+    const auto accept = [&](const RuleView& rule) { return accepts(rule); };
+    RuleList rules =
+        plan_.finder
+            ? best_rules(plan_.finder(data_, result_.query, most, accept, limit), most,
+                         text_order())
+            : search_top(data_.rows, result_.query, most, job_, text_order(), accept, limit);
     result_.cut_short = rules.size() == most || budget.reached_count;
     if (budget.reached_count) {
       result_.query.min_count = *budget.reached_count;
@@ -116,11 +118,16 @@ class Listing {
     list(std::move(rules));
   }
 
+  void find_all(const RuleSink& sink) const {
+    if (!plan_.finder) return search(data_.rows, result_.query, job_, sink);
+    sink(plan_.finder(data_, result_.query, unlimited, {}, nullptr));
+  }
+
   void count() {
-    if (!plan_.accept && options_.measures.where.empty()) {
+    if (!plan_.finder && !plan_.accept && options_.measures.where.empty()) {
       result_.total = count_rules(data_.rows, result_.query, job_).rules;
     } else {
-      search(data_.rows, result_.query, job_, [&](const RuleList& batch) {
+      find_all([&](const RuleList& batch) {
         for (std::size_t at = 0; at < batch.size(); ++at)
           result_.total += accepts(batch[at]) ? 1 : 0;
         return true;
@@ -139,7 +146,7 @@ class Listing {
       result_.table = {};
       begin_search();
     };
-    search(data_.rows, result_.query, job_, [&](const RuleList& batch) {
+    find_all([&](const RuleList& batch) {
       for (std::size_t at = 0; at < batch.size(); ++at) {
         if (accepts(batch[at])) rules.push_back(batch[at]);
       }

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "roughcut/rules/mining_options.hpp"
-#include "roughcut/search/query.hpp"
+#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 
@@ -22,12 +22,19 @@ struct MinedRules {
 /// that is then returned has no rules left.
 using RuleStream = std::function<void(const MinedRules&)>;
 
+/// Stands in for the search where the rows are not at hand. Of the rules that `accept` passes, it
+/// returns at least those whose count is among the `most` largest, in any order.
+using RuleFinder =
+    std::function<RuleList(const Itemized& data, const Query& query, std::size_t most,
+                           const std::function<bool(const RuleView&)>& accept, TopBudget* budget)>;
+
 /// What a job adds to the options that all listings share.
 struct ListingPlan {
   std::string source;
   Goal goal = Goal::minimal;
   std::function<bool(const RuleView&)> accept;  ///< Empty to accept all.
   const Itemized* blocks_from = nullptr;        ///< Null for no blocks.
+  RuleFinder finder;                            ///< Empty to search the rows.
 };
 
 /// Searches, and makes of the rules the list that the options ask for.

@@ -25,14 +25,6 @@ RuleTest uses_each(std::vector<ItemMarks> sets) {
   };
 }
 
-Question table_question(const Dataset& data, const MiningOptions& options, Job& job) {
-  Question question = prepare_question(data, options.question, job);
-  for (const std::string& name : options.must_not_use) {
-    std::erase(question.columns, condition_column(question, name, "--must-not-use"));
-  }
-  return question;
-}
-
 RuleTest uses_columns(const Question& question, const Itemized& data,
                       const std::vector<std::string>& names) {
   std::vector<ItemMarks> sets;
@@ -110,22 +102,38 @@ RuleTest ends_at_projection(const ItemRows& rows, Job& job) {
 
 }  // namespace
 
+Question table_question(const Dataset& data, const MiningOptions& options, Job& job) {
+  Question question = prepare_question(data, options.question, job);
+  for (const std::string& name : options.must_not_use) {
+    std::erase(question.columns, condition_column(question, name, "--must-not-use"));
+  }
+  return question;
+}
+
+MinedRules mine_question(Question question, const RulesOptions& options, Job& job,
+                         const RuleStream& stream, const RuleFinder& finder) {
+  const Itemized items = itemize(question);
+  const ListingPlan plan{.source = question.table.source,
+                         .goal = options.all ? Goal::all : Goal::minimal,
+                         .accept = uses_columns(question, items, options.mining.must_use),
+                         .finder = finder};
+  question = {};  // The search can use its memory.
+  return list_rules(items, plan, options.mining, job, stream);
+}
+
 MinedRules mine_rules(const Dataset& data, const RulesOptions& options, Job& job,
                       const RuleStream& stream) {
-  ListingPlan plan{data.sheet.source, options.all ? Goal::all : Goal::minimal};
-  Itemized items;
-  if (holds_baskets(data.sheet, options.baskets)) {
-    items = basket_items(data, options, job);
-    std::vector<ItemMarks> sets;
-    for (const std::string& name : options.mining.must_use) {
-      sets.push_back(items_under(items, name, "--must-use"));
-    }
-    plan.accept = uses_each(std::move(sets));
-  } else {
-    const Question question = table_question(data, options.mining, job);
-    items = itemize(question);
-    plan.accept = uses_columns(question, items, options.mining.must_use);
+  if (!holds_baskets(data.sheet, options.baskets)) {
+    return mine_question(table_question(data, options.mining, job), options, job, stream);
   }
+  const Itemized items = basket_items(data, options, job);
+  std::vector<ItemMarks> sets;
+  sets.reserve(options.mining.must_use.size());
+  for (const std::string& name : options.mining.must_use) {
+    sets.push_back(items_under(items, name, "--must-use"));
+  }
+  const ListingPlan plan{data.sheet.source, options.all ? Goal::all : Goal::minimal,
+                         uses_each(std::move(sets))};
   return list_rules(items, plan, options.mining, job, stream);
 }
 
@@ -134,8 +142,12 @@ MinedRules mine_defaults(const Dataset& data, const DefaultsOptions& options, Jo
   if (data.sheet.basket_lines) {
     throw InputError("default rules need a table with columns; for baskets, use `rules`");
   }
-  const Question question = table_question(data, options.mining, job);
-  ListingPlan plan{.source = data.sheet.source, .goal = Goal::defaults};
+  return mine_question(table_question(data, options.mining, job), options, job, stream);
+}
+
+MinedRules mine_question(const Question& question, const DefaultsOptions& options, Job& job,
+                         const RuleStream& stream, const RuleFinder& finder) {
+  ListingPlan plan{.source = question.table.source, .goal = Goal::defaults, .finder = finder};
   const Itemized items = itemize(question);
   plan.accept = uses_columns(question, items, options.mining.must_use);
   if (options.blocks) plan.blocks_from = &items;

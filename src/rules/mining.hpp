@@ -13,4 +13,11 @@ MinedRules mine_rules(const Dataset& data, const RulesOptions& options, Job& job
 MinedRules mine_defaults(const Dataset& data, const DefaultsOptions& options, Job& job,
                          const RuleStream& stream = {});
 
+/// The two halves of either job on a table, for a caller that supplies the rows in between.
+Question table_question(const Dataset& data, const MiningOptions& options, Job& job);
+MinedRules mine_question(Question question, const RulesOptions& options, Job& job,
+                         const RuleStream& stream = {}, const RuleFinder& finder = {});
+MinedRules mine_question(const Question& question, const DefaultsOptions& options, Job& job,
+                         const RuleStream& stream = {}, const RuleFinder& finder = {});
+
 }  // namespace roughcut

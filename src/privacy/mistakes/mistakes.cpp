@@ -19,7 +19,8 @@ std::optional<std::string> shared_code(const Subject& subject, const Column& kno
   const Target& target = subject.target;
   for (std::size_t place = 0; place < target.columns.size(); ++place) {
     const Column& column = subject.column(target.columns[place]);
-    if (auto code = shared_target_code(column, target.codes[place], known)) return code;
+    if (auto code = shared_target_code(column, target.codes[place], known, subject.table.weights))
+      return code;
   }
   return std::nullopt;
 }
@@ -90,7 +91,15 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job) {
+void refuse_repeated_person(const Subject& subject, std::size_t index) {
+  const std::optional<std::string> why = why_repeated_person(subject.table, index, subject.persons);
+  if (!why) return;
+  throw InputError(subject.source() + ": " +
+                   repeated_person_text(subject.column(index).name, *why));
+}
+
+void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job,
+                     bool whole_rows) {
   if (subject.baskets) return;
   std::vector<bool> unrelated(subject.table.columns.size());
   for (const std::string& name : options.unrelated) {
@@ -102,7 +111,7 @@ void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& j
   for_each_column(known.size(), subject.table.rows, job, [&](std::size_t place) {
     const std::size_t index = known[place];
     if (!unrelated[index]) codes[place] = shared_code(subject, subject.column(index));
-    if (!subject.taxonomies[index]) {
+    if (whole_rows && !subject.taxonomies[index]) {
       reasons[place] = why_repeated_person(subject.table, index, subject.persons);
     }
   });

@@ -5,14 +5,20 @@
 namespace roughcut {
 
 /// Throws InputError, naming the fix, for a table that could pass the policy and still leak.
-void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job);
+/// Without `whole_rows`, it makes only the checks that need no more than each column's counts.
+void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job,
+                     bool whole_rows = true);
+
+/// The check that needs whole rows, for one known column.
+void refuse_repeated_person(const Subject& subject, std::size_t index);
 
 /// Whether a target value stands in the known column as the same kind of code, as in a second
 /// diagnosis. If so, it returns that value. Another yes/no flag, or a count that happens to reach
 /// the same number, is not of that kind. `is_target` has an entry for each of `target`'s values.
 std::optional<std::string> shared_target_code(const Column& target,
                                               const std::vector<bool>& is_target,
-                                              const Column& known);
+                                              const Column& known,
+                                              std::span<const Count> weights = {});
 
 /// Why the column looks like a person's identifier that repeats, if it does: its name, or the
 /// other columns that each of its many values fixes. With `persons`, which has an entry for each

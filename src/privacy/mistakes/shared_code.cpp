@@ -55,21 +55,23 @@ std::string key_of(const Column& column, Code code) {
 }
 
 // The share of a column's filled cells whose value is `shared`.
-double share_of_cells(const Column& column, const std::vector<bool>& shared) {
-  std::size_t filled = 0;
-  std::size_t found = 0;
-  for (const Code code : column.codes) {
-    filled += code != column.missing ? 1 : 0;
-    found += shared[code] ? 1 : 0;
+double share_of_cells(const Column& column, const std::vector<bool>& shared,
+                      std::span<const Count> weights) {
+  Count filled = 0;
+  Count found = 0;
+  for (Row row = 0; row < column.codes.size(); ++row) {
+    const Count weight = weights.empty() ? 1 : weights[row];
+    filled += column.codes[row] != column.missing ? weight : 0;
+    found += shared[column.codes[row]] ? weight : 0;
   }
-  return static_cast<double>(found) / static_cast<double>(std::max<std::size_t>(filled, 1));
+  return static_cast<double>(found) / static_cast<double>(std::max<Count>(filled, 1));
 }
 
 }  // namespace
 
 std::optional<std::string> shared_target_code(const Column& target,
                                               const std::vector<bool>& is_target,
-                                              const Column& known) {
+                                              const Column& known, std::span<const Count> weights) {
   const auto is_codes = [](const Column& column) {
     return column.kind == Kind::text || column.kind == Kind::number;
   };
@@ -102,8 +104,8 @@ std::optional<std::string> shared_target_code(const Column& target,
     in_known[code] = key_in_known[key_of_value[code]];
 
   const std::string code = known.label(*match);
-  const double known_overlap = share_of_cells(known, in_target);
-  const double target_overlap = share_of_cells(target, in_known);
+  const double known_overlap = share_of_cells(known, in_target, weights);
+  const double target_overlap = share_of_cells(target, in_known, weights);
   bool same_kind = false;
   if (looks_like_code(code)) {
     same_kind = true;

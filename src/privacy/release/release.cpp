@@ -130,8 +130,8 @@ Release release_table(const ReleaseSource& source, std::span<const Column* const
                  source, columns, job);
 }
 
-Release release_groups(const ReleaseSource& source, const Subject& subject,
-                       const Grouping& grouping, Job& job) {
+TableDraft draft_of_groups(const Sheet& source, const Subject& subject, const Grouping& grouping,
+                           Job& job) {
   job.begin("making the release");
   const std::vector<Grouping::Share>& shares = grouping.shares;
   const std::size_t width = subject.table.columns.size();
@@ -152,7 +152,7 @@ Release release_groups(const ReleaseSource& source, const Subject& subject,
       for (std::size_t at = 0; at < shares.size(); ++at) cells[at] = column.codes[shares[at].row];
     }
     draft.columns[index] =
-        labelled_column(column, stored_as(source.sheet, column), labels, std::move(cells));
+        labelled_column(column, stored_as(source, column), labels, std::move(cells));
   });
   if (!subject.table.weights.empty()) {
     for (const Grouping::Share& share : shares) draft.weights.push_back(share.weight);
@@ -162,6 +162,12 @@ Release release_groups(const ReleaseSource& source, const Subject& subject,
     draft.person = std::move(*place);
     draft.columns.erase(place);
   }
+  return draft;
+}
+
+Release release_groups(const ReleaseSource& source, const Subject& subject,
+                       const Grouping& grouping, Job& job) {
+  TableDraft draft = draft_of_groups(source.sheet, subject, grouping, job);
   return audited(arranged_table(std::move(draft), source.plan, source.sheet, source.keep_order),
                  source, subject.released_columns(), job);
 }

@@ -33,6 +33,10 @@ void refuse_order_with_weights(bool keep_order, const std::string& weight);
 Release release_table(const ReleaseSource& source, std::span<const Column* const> columns,
                       std::vector<Count> weights, const Column* person, Job& job);
 
+/// The cells that a grouping releases, not yet arranged or audited.
+TableDraft draft_of_groups(const Sheet& source, const Subject& subject, const Grouping& grouping,
+                           Job& job);
+
 /// A table by its groups. The plan gives only the columns' roles.
 Release release_groups(const ReleaseSource& source, const Subject& subject,
                        const Grouping& grouping, Job& job);
