@@ -20,7 +20,7 @@ function(roughcut_module target)
   nanobind_add_module(${target} NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN} ${sources})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
   target_link_libraries(${target} PRIVATE
-    roughcut_packed_sheet roughcut::present roughcut::store fmt::fmt)
+    roughcut_packed_sheet roughcut::distributed roughcut::present roughcut::store fmt::fmt)
   target_link_options(${target} PRIVATE
     -static-libstdc++ "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/bindings/exports.map")
 endfunction()

@@ -14,5 +14,7 @@ void bind_rules(nanobind::module_& module);
 void bind_rough(nanobind::module_& module);
 void bind_models(nanobind::module_& module);
 void bind_privacy(nanobind::module_& module);
+void bind_parts(nanobind::module_& module);
+void bind_parts_privacy(nanobind::module_& module);
 
 }  // namespace roughcut::python

@@ -65,4 +65,6 @@ NB_MODULE(_core, module) {
   bind_privacy(module);
   bind_export(module);
   bind_pages(module);
+  bind_parts(module);
+  bind_parts_privacy(module);
 }

@@ -1,0 +1,1 @@
+roughcut_layer(distributed USES model privacy)

@@ -1,0 +1,100 @@
+#include "roughcut/distributed/privacy/auditor.hpp"
+
+#include <algorithm>
+
+#include "roughcut/model/scramble.hpp"
+#include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/privacy/verdict.hpp"
+
+namespace roughcut::distributed {
+namespace {
+
+constexpr Count most_rows_checked_whole = 100'000;
+constexpr std::uint32_t every_column = ~std::uint32_t{0} >> 1;
+constexpr std::uint64_t values_checked = 2000;
+constexpr std::uint64_t rows_checked_of_a_value = 10;
+
+}  // namespace
+
+Auditor::Auditor(Rows census, Hierarchies hierarchies, AuditOptions options, Job& job)
+    : options_(std::move(options)) {
+  AuditOptions weighted = options_;
+  Dataset data = as_dataset(std::move(census), std::move(hierarchies), weighted.table);
+  subject_ = read_subject(data, weighted, job);
+  subject_.persons.clear();  // A census has none.
+  codebook_ = Codebook(data.sheet, subject_.table, subject_.target, subject_.person);
+  census_ = std::move(data.sheet);
+
+  const Table& table = subject_.table;
+  all_rows_ = table.total_weight;
+  occurrences_.resize(table.columns.size());
+  for (const std::size_t index : subject_.known) {
+    if (subject_.taxonomies[index]) continue;
+    const Column& column = table.columns[index];
+    occurrences_[index].resize(column.values);
+    for (Row row = 0; row < table.rows; ++row) {
+      occurrences_[index][column.codes[row]] += table.weight(row);
+    }
+  }
+}
+
+void Auditor::load(const Rows& part) {
+  codebook_.load(part, subject_.table, subject_.target);
+  if (!subject_.person) return;
+  const SheetColumn& persons = part.sheet.columns[*subject_.person];
+  // In order, as any column's codes are, so that the order of the rows decides nothing.
+  Column& column = subject_.table.columns[*subject_.person];
+  column = read_column(Sheet{.columns = {persons}}, 0, {}, Kind::text);
+  subject_.persons = column.codes;
+  subject_.people = People(subject_.persons, subject_.target.decisions,
+                           static_cast<Code>(subject_.target.conclusions.size()));
+}
+
+void Auditor::refuse_counted_mistakes(Job& job) const {
+  refuse_mistakes(subject_, options_, job, /*whole_rows=*/false);
+}
+
+Dealt Auditor::rows_that_repeat(const Rows& part) {
+  if (all_rows_ <= most_rows_checked_whole) return {{every_column, part}};
+  load(part);
+  const std::uint64_t seed = seed_of(part);
+  Dealt samples;
+  for (std::uint32_t index = 0; index < occurrences_.size(); ++index) {
+    const std::vector<Count>& counts = occurrences_[index];
+    const auto repeating = static_cast<std::uint64_t>(
+        std::ranges::count_if(counts, [](Count count) { return count > 1; }));
+    std::vector<Row> rows;
+    for (Row row = 0; repeating > 0 && row < part.size(); ++row) {
+      const Code value = subject_.column(index).codes[row];
+      // A heavy row is the likelier to be taken, as the rows that it stands for would be.
+      const auto peers = static_cast<std::uint64_t>(counts[value] / part.weight(row));
+      if (counts[value] > 1 && scramble(index, value) % repeating < values_checked &&
+          scramble(seed + index, row) % std::max<std::uint64_t>(peers, 1) <
+              rows_checked_of_a_value) {
+        rows.push_back(row);
+      }
+    }
+    if (!rows.empty()) samples.emplace_back(index, taken(part, rows));
+  }
+  return samples;
+}
+
+void Auditor::refuse_repeated_person(std::uint32_t key, const Rows& rows) {
+  load(rows);
+  for (const std::size_t index : subject_.known) {
+    if ((key == every_column || key == index) && !subject_.taxonomies[index]) {
+      roughcut::refuse_repeated_person(subject_, index);
+    }
+  }
+}
+
+AuditResult Auditor::audit(const Rows& distinct, Job& job) {
+  load(distinct);
+  std::optional<ItemizedSubject> itemized;
+  AuditResult result = audit_subject(subject_, options_, {audit_listing_work}, itemized, job);
+  // Rows in parts have no numbers.
+  for (Leak& leak : result.leaks) leak.first_rows.clear();
+  return result;
+}
+
+}  // namespace roughcut::distributed

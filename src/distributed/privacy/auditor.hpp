@@ -1,0 +1,44 @@
+#pragma once
+
+#include "roughcut/distributed/census.hpp"
+#include "roughcut/privacy/subject.hpp"
+
+namespace roughcut::distributed {
+
+/// A policy, resolved against a table in parts. Every process makes its own from the same census.
+/// It holds the census's rows at first, and then those of one part after another, always with the
+/// whole table's values and thresholds.
+class Auditor {
+ public:
+  Auditor(Rows census, Hierarchies hierarchies, AuditOptions options, Job& job);
+
+  /// With --person, each person's rows must all be in this part, or none.
+  void load(const Rows& part);
+
+  [[nodiscard]] Subject& subject() { return subject_; }
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+  [[nodiscard]] const AuditOptions& options() const { return options_; }
+  [[nodiscard]] const Sheet& census() const { return census_; }
+
+  /// The stops that the census alone decides. Call it before `load`.
+  void refuse_counted_mistakes(Job& job) const;
+  /// For the stop that needs whole rows: for each known column, keyed by its index, some rows that
+  /// repeat a value there. A small table is dealt whole, under one key.
+  Dealt rows_that_repeat(const Rows& part);
+  /// Takes the joined rows of one key.
+  void refuse_repeated_person(std::uint32_t key, const Rows& rows);
+
+  /// The audit that one machine makes, from the distinct rows of all parts.
+  AuditResult audit(const Rows& distinct, Job& job);
+
+ private:
+  AuditOptions options_;
+  Sheet census_;
+  Subject subject_;
+  Codebook codebook_;
+  Count all_rows_ = 0;
+  /// For each column that may be a person's, and its values: the rows that have it.
+  std::vector<std::vector<Count>> occurrences_;
+};
+
+}  // namespace roughcut::distributed

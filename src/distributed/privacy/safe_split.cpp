@@ -1,0 +1,236 @@
+#include "roughcut/distributed/privacy/safe_split.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "roughcut/model/scramble.hpp"
+#include "roughcut/privacy/feasibility.hpp"
+
+namespace roughcut::distributed {
+namespace {
+
+constexpr std::size_t bins = 32;
+constexpr std::size_t most_counts_a_round = 2'000'000;
+// Lopsided cuts would need too many rounds.
+constexpr double least_side = 0.1;
+// Halving by hash thins out every neighbourhood, so any cut along a column is better.
+constexpr double gap_of_a_hash = 1e-30;
+
+// A tally has these, then the rows with each conclusion, and then the people with each.
+enum Field : std::size_t { stored_rows, all_rows, all_people, first_conclusion };
+
+void leaves_in_order(const Taxonomy& taxonomy, Node node, std::vector<Code>& leaves) {
+  if (taxonomy.is_leaf(node)) return leaves.push_back(node);
+  for (const Node child : taxonomy.children(node)) leaves_in_order(taxonomy, child, leaves);
+}
+
+std::vector<Count> sum_of(std::span<const Count> tallies, std::size_t width) {
+  std::vector<Count> sum(width);
+  for (std::size_t at = 0; at < tallies.size(); ++at) sum[at % width] += tallies[at];
+  return sum;
+}
+
+}  // namespace
+
+struct SafeSplit::Units {
+  std::vector<Code> of_row;
+  std::vector<std::vector<std::uint8_t>> bins;  // For each axis and unit.
+  std::vector<std::uint32_t> shares;
+};
+
+SafeSplit::SafeSplit(const Subject& subject, std::span<const PricedColumn> columns)
+    : subject_(subject) {
+  for (const PricedColumn& column : columns) axes_.push_back(axis_of(column));
+  axes_.push_back({.gaps = std::vector<double>(bins, gap_of_a_hash)});
+}
+
+// With too many values, a bin starts at the widest gap within each equal stretch of the rows.
+SafeSplit::Axis SafeSplit::axis_of(const PricedColumn& column) {
+  const Taxonomy& taxonomy = *column.taxonomy;
+  std::vector<Code> leaves;
+  leaves_in_order(taxonomy, taxonomy.root(), leaves);
+  const auto rows = static_cast<double>(std::reduce(column.cells.begin(), column.cells.end()));
+  Axis axis{std::vector<std::uint8_t>(leaves.size()), std::vector<double>(bins)};
+  std::vector<std::size_t> starts(bins);
+  double below = 0;
+  for (std::size_t at = 1; at < leaves.size(); ++at) {
+    below += static_cast<double>(column.cells[leaves[at - 1]]);
+    const std::size_t bin =
+        leaves.size() <= bins ? at : 1 + static_cast<std::size_t>(below / rows * (bins - 1));
+    const Node both = taxonomy.common_ancestor(leaves[at - 1], leaves[at]);
+    const double gap =
+        column.costs->cost(leaves[at - 1], both) + column.costs->cost(leaves[at], both);
+    if (bin < bins && gap > axis.gaps[bin]) {
+      axis.gaps[bin] = gap;
+      starts[bin] = at;
+    }
+  }
+  for (std::size_t bin = 1; bin < bins; ++bin) {
+    for (std::size_t at = starts[bin]; at > 0 && at < leaves.size(); ++at) {
+      axis.bin_of[leaves[at]] = static_cast<std::uint8_t>(bin);
+    }
+  }
+  return axis;
+}
+
+// A person is in the lowest bin of any of their rows.
+SafeSplit::Units SafeSplit::units_of(const SplitTree& tree, const Rows& part) const {
+  Units units{.of_row = subject_.persons};
+  if (!subject_.person) {
+    units.of_row.resize(part.size());
+    std::iota(units.of_row.begin(), units.of_row.end(), 0);
+  }
+  const std::size_t size = subject_.person ? subject_.people.size() : part.size();
+  units.bins.assign(axes_.size(), std::vector<std::uint8_t>(size, bins));
+  std::vector<std::uint64_t> hashes(part.size());
+  for (std::size_t axis = 0; axis < subject_.known.size(); ++axis) {
+    const std::vector<Code>& codes = subject_.column(subject_.known[axis]).codes;
+    for (Row row = 0; row < part.size(); ++row) {
+      std::uint8_t& bin = units.bins[axis][units.of_row[row]];
+      bin = std::min(bin, axes_[axis].bin_of[codes[row]]);
+      hashes[row] = scramble(hashes[row], codes[row]);
+    }
+  }
+  if (subject_.person) hashes = hashes_of(part, {&*subject_.person, 1});
+
+  units.shares.resize(size);
+  for (Row row = 0; row < part.size(); ++row) {
+    const Code unit = units.of_row[row];
+    for (std::uint32_t& node = units.shares[unit];;) {
+      // Each share has a hash of its own, so that it can be halved again.
+      units.bins.back()[unit] = scramble(hashes[row], node) % bins;
+      const SplitTree::Fork& fork = tree.nodes[node];
+      if (fork.lower == 0) break;
+      node = fork.lower + (units.bins[fork.axis][unit] < fork.bin ? 0 : 1);
+    }
+  }
+  return units;
+}
+
+std::size_t SafeSplit::tally_width() const {
+  return first_conclusion + subject_.target.conclusions.size() * (subject_.person ? 2 : 1);
+}
+
+std::vector<Count> SafeSplit::count(const SplitTree& tree, const Rows& part) const {
+  const Units units = units_of(tree, part);
+  const std::size_t width = tally_width();
+  const std::size_t conclusions = subject_.target.conclusions.size();
+  std::vector<Count> counts(tree.asked.size() * axes_.size() * bins * width);
+  std::vector<Count*> counts_of(tree.nodes.size());
+  for (std::size_t at = 0; at < tree.asked.size(); ++at) {
+    counts_of[tree.asked[at]] = &counts[at * axes_.size() * bins * width];
+  }
+  const auto add = [&](Code unit, std::size_t field, Count amount) {
+    Count* const share = counts_of[units.shares[unit]];
+    for (std::size_t axis = 0; share != nullptr && axis < axes_.size(); ++axis) {
+      share[(axis * bins + units.bins[axis][unit]) * width + field] += amount;
+    }
+  };
+  for (Row row = 0; row < part.size(); ++row) {
+    const Code decision = subject_.target.decisions[row];
+    add(units.of_row[row], stored_rows, 1);
+    add(units.of_row[row], all_rows, part.weight(row));
+    if (decision < conclusions)
+      add(units.of_row[row], first_conclusion + decision, part.weight(row));
+  }
+  for (Code person = 0; subject_.person && person < subject_.people.size(); ++person) {
+    add(person, all_people, 1);
+    for (const Code conclusion : subject_.people.conclusions_of(person)) {
+      add(person, first_conclusion + conclusions + conclusion, 1);
+    }
+  }
+  return counts;
+}
+
+Dealt SafeSplit::deal(const SplitTree& tree, const Rows& part) const {
+  Units units = units_of(tree, part);
+  for (Code& key : units.of_row) key = units.shares[key];
+  return dealt(part, units.of_row);
+}
+
+Exposure SafeSplit::exposure_of(std::span<const Count> tally) const {
+  const std::size_t conclusions = subject_.target.conclusions.size();
+  const auto commonest = [&](std::size_t first, Code& conclusion) {
+    const auto counts = tally.subspan(first, conclusions);
+    conclusion = static_cast<Code>(std::ranges::max_element(counts) - counts.begin());
+    return counts[conclusion];
+  };
+  Exposure exposure;
+  exposure.rows = {commonest(first_conclusion, exposure.rows_conclusion), tally[all_rows]};
+  if (subject_.person) {
+    exposure.people = {commonest(first_conclusion + conclusions, exposure.people_conclusion),
+                       tally[all_people]};
+  }
+  return exposure;
+}
+
+// How far the confidence is below the bound, as a share of it; negative if these rows are not safe.
+double SafeSplit::slack(std::span<const Count> tally) const {
+  const Thresholds& thresholds = subject_.thresholds;
+  const Exposure exposure = exposure_of(tally);
+  if (exposure.breaks(thresholds, Leak::Cause::k) ||
+      exposure.breaks(thresholds, Leak::Cause::bound)) {
+    return -1;
+  }
+  if (thresholds.max_confidence == Fraction{1, 1}) return 1;
+  const Fraction confidence =
+      std::max(exposure.rows.confidence(), exposure.people.value_or(Tally{}).confidence());
+  constexpr double at_the_bound = 1e-3;
+  return std::max(1 - confidence.value() / thresholds.max_confidence.value(), at_the_bound);
+}
+
+SafeSplit::Halving SafeSplit::best_halving(std::span<const Count> tallies) const {
+  const std::size_t width = tally_width();
+  const std::vector<Count> whole = sum_of(tallies.first(bins * width), width);
+  Halving best;
+  for (std::uint32_t axis = 0; axis < axes_.size(); ++axis) {
+    std::vector<Count> lower(width);
+    std::vector<Count> upper = whole;
+    for (std::uint32_t bin = 1; bin < bins; ++bin) {
+      for (std::size_t field = 0; field < width; ++field) {
+        const Count moved = tallies[(axis * bins + bin - 1) * width + field];
+        lower[field] += moved;
+        upper[field] -= moved;
+      }
+      const double side =
+          Fraction{std::min(lower[stored_rows], upper[stored_rows]), whole[stored_rows]}.value();
+      const double least_slack = std::min(slack(lower), slack(upper));
+      if (side < least_side || least_slack < 0) continue;
+      const double worth = axes_[axis].gaps[bin] * std::sqrt(side) * least_slack * least_slack;
+      if (worth > best.worth) best = {worth, axis, bin, {lower[stored_rows], upper[stored_rows]}};
+    }
+  }
+  return best;
+}
+
+SplitTree SafeSplit::grow(Count most_rows, const SplitRound& count_round) const {
+  const std::size_t counts_a_share = axes_.size() * bins * tally_width();
+  SplitTree tree;
+  for (std::vector<std::uint32_t> large{0}; !large.empty();) {
+    const std::size_t asked =
+        std::clamp<std::size_t>(most_counts_a_round / counts_a_share, 1, large.size());
+    tree.asked.assign(large.end() - static_cast<std::ptrdiff_t>(asked), large.end());
+    large.resize(large.size() - asked);
+    const std::vector<Count> counts = count_round(tree);
+    for (std::size_t at = 0; at < asked; ++at) {
+      const auto tallies = std::span(counts).subspan(at * counts_a_share, counts_a_share);
+      if (tree.asked[at] == 0) {
+        refuse_infeasible(subject_,
+                          exposure_of(sum_of(tallies.first(bins * tally_width()), tally_width())));
+      }
+      const Halving halving = best_halving(tallies);
+      if (halving.worth == 0) continue;
+      tree.nodes[tree.asked[at]] = {halving.axis, halving.bin,
+                                    static_cast<std::uint32_t>(tree.nodes.size())};
+      for (const Count rows : halving.rows) {
+        if (rows > most_rows) large.push_back(static_cast<std::uint32_t>(tree.nodes.size()));
+        tree.nodes.emplace_back();
+      }
+    }
+  }
+  tree.asked.clear();
+  return tree;
+}
+
+}  // namespace roughcut::distributed

@@ -1,0 +1,95 @@
+from collections import Counter
+
+import pyarrow as pa
+import pytest
+import roughcut
+import roughcut.spark
+
+POLICY = {"target": "hiv=yes", "max_confidence": 0.3}
+
+
+def with_patients(clinic):
+    """Each has rows in both halves, under two spellings."""
+    names = [f"{'pP'[at >= 500]}{at % 500}" for at in range(len(clinic))]
+    return clinic.append_column("patient_id", pa.array(names))
+
+
+def test_an_audit_is_that_of_one_machine(spread, clinic, taxonomies):
+    frame = spread(clinic)
+    expected = roughcut.audit(clinic, **POLICY, **taxonomies)
+    found = roughcut.spark.audit(frame, **POLICY, **taxonomies)
+    assert found.leaks == [leak | {"first_rows": []} for leak in expected.leaks]
+
+    grouped = roughcut.spark.audit(frame, **POLICY, **taxonomies, max_collected=0)
+    assert not grouped.safe
+    assert grouped.summary["groups"] == expected.summary["groups"]
+    rows = clinic.to_pylist()
+    for leak in grouped.leaks:
+        wanted = dict(condition.split("=") for condition in leak["conditions"].split(" & "))
+        matching = [row for row in rows if all(str(row[c]) == v for c, v in wanted.items())]
+        assert leak["covered"] == len(matching)
+
+
+def test_a_release_is_safe_truthful_and_ordered_by_what_it_shows(spread, clinic, taxonomies):
+    serials = [str(700_000 + at) for at in range(len(clinic))]
+    source = clinic.append_column("serial", pa.array(serials))
+    source = source.append_column("row", pa.array(range(len(clinic))))
+    options = {**POLICY, **taxonomies, "keep": "row"}
+    release = roughcut.spark.hide(spread(source), part_rows=400, **options)
+    released = release.data.toArrow()
+    assert roughcut.audit(released, **POLICY, keep="row").safe
+    assert release.after.summary["rows"] == len(clinic)
+    assert release.loss == pytest.approx(roughcut.hide(source, **options).loss, rel=0.25)
+
+    rows = released.to_pylist()
+    known = [name for name in source.column_names if name not in ("hiv", "row")]
+    assert rows == sorted(rows, key=lambda row: [row[name] for name in (*known, "hiv", "row")])
+    assert not {row["serial"] for row in rows} & set(serials)
+    for row, original in zip(
+        sorted(rows, key=lambda row: row["row"]), source.to_pylist(), strict=True
+    ):
+        assert row["hiv"] == original["hiv"]
+        assert row["sex"] in (original["sex"], "*")
+
+
+def test_a_persons_rows_share_a_group(spread, clinic):
+    source = with_patients(clinic).append_column("row", pa.array(range(len(clinic))))
+    release = roughcut.spark.hide(
+        spread(source), **POLICY, person="patient_id", keep="row", part_rows=600, effort=0.1
+    )
+    assert release.data.columns == [*clinic.column_names, "row"]
+    assert release.after.summary["people"]["people"] == 500
+    groups = {row["row"]: row[:5] for row in release.data.collect()}
+    assert all(groups[at] == groups[at + 500] for at in range(500))
+    assert min(Counter(groups.values()).values()) >= 10
+
+
+def test_weighted_rows_are_merged_and_unchanged_cells_keep_their_types(spread, awkward):
+    kept = ["seen", "code"]
+    frame = spread(awkward)
+    release = roughcut.spark.hide(
+        frame, "outcome", max_confidence=0.8, weight="n", ignore="notes", keep=kept, effort=0.1
+    )
+    released = release.data.toArrow()
+
+    def totals(table):
+        sums = table.group_by([*kept, "outcome"]).aggregate([("n", "sum")]).to_pylist()
+        return {tuple(row.values()) for row in sums if row["n_sum"]}
+
+    assert totals(released) == totals(awkward)
+    cells = released.drop_columns("n")
+    assert len(cells.group_by(cells.column_names).aggregate([])) == len(cells)
+    assert roughcut.audit(released, "outcome", max_confidence=0.8, weight="n", keep=kept).safe
+
+
+def test_the_same_mistakes_are_stopped(spread, clinic):
+    frame = spread(clinic.append_column("patient_id", pa.array([at % 500 for at in range(1000)])))
+    with pytest.raises(roughcut.InputError, match="--person patient_id"):
+        roughcut.spark.hide(frame, **POLICY)
+    with pytest.raises(roughcut.InputError, match="occurs nowhere"):
+        roughcut.spark.audit(frame, "hiv=maybe", max_confidence=0.3)
+    with pytest.raises(roughcut.UnsafeError, match="smallest bound that can be met"):
+        roughcut.spark.hide(frame, "hiv=yes", max_confidence=0.001, ignore="patient_id")
+    for option in ("global_", "keep_order", "tradeoff", "max_length"):
+        with pytest.raises(roughcut.InputError, match=f"{option} cannot be used on Spark"):
+            roughcut.spark.hide(frame, **POLICY, **{option: True})
