@@ -52,9 +52,8 @@ void bind_hider(nb::module_& module) {
   using Fork = SplitTree::Fork;
   bind_cargo(module, "Fork", &Fork::axis, &Fork::bin, &Fork::lower);
   bind_cargo(module, "SplitTree", &SplitTree::nodes, &SplitTree::asked).def(nb::init<>());
-  bind_cargo(module, "ShareLoss", &ShareLoss::losses, &ShareLoss::unchanged_cells,
-             &ShareLoss::hidden_cells, &ShareLoss::loss_from_k)
-      .def_ro("unchanged_cells", &ShareLoss::unchanged_cells);
+  bind_cargo(module, "ShareLoss", &ShareLoss::released, &ShareLoss::loss_from_k)
+      .def("__add__", distributed::added);
   nb::class_<Hider>(module, "Hider")
       .def("__init__", construct<Hider, HideOptions>)
       .def("split",
@@ -74,9 +73,8 @@ void bind_hider(nb::module_& module) {
              const Policy policy = hider.policy_of_release();
              return std::pair(policy.target, policy.keep);
            })
-      .def("result",
-           [](const Hider& hider, const std::vector<ShareLoss>& shares, const AuditResult& before,
-              const AuditResult& after) { return hider.result(shares, before, after); });
+      .def("changed_columns", &Hider::changed_columns)
+      .def("result", &Hider::result);
 }
 
 }  // namespace

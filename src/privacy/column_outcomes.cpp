@@ -89,6 +89,13 @@ class OutcomeCounter {
 
 }  // namespace
 
+ColumnOutcome column_outcome(const PricedColumn& column, std::span<const ReleasedCells> released,
+                             LossMeasure measure) {
+  OutcomeCounter counter(column, measure);
+  for (const auto& [value, node, cells] : released) counter.add(value, node, cells);
+  return std::move(counter).finish();
+}
+
 std::vector<ColumnOutcome> column_outcomes(std::span<const PricedColumn> columns,
                                            const Recoding& recoding, LossMeasure measure,
                                            Job& job) {

@@ -10,4 +10,14 @@ namespace roughcut {
 std::vector<ColumnOutcome> column_outcomes(std::span<const PricedColumn> columns,
                                            const Recoding& recoding, LossMeasure measure, Job& job);
 
+/// That many cells of a value were released as a node.
+struct ReleasedCells {
+  Code value = 0;
+  Node node = 0;
+  Count cells = 0;
+};
+
+ColumnOutcome column_outcome(const PricedColumn& column, std::span<const ReleasedCells> released,
+                             LossMeasure measure);
+
 }  // namespace roughcut

@@ -141,7 +141,7 @@ TEST(MiningInParts, ASpentBudgetGivesEveryRuleDownToSomeCount) {
   Job job;
   std::mt19937 random(2);
   const Dataset data = random_table(random);
-  RulesOptions options{{.question = {{"d"}}, .min_confidence = {3, 5}}};
+  RulesOptions options{.mining = {.question = {{"d"}}, .min_confidence = {2, 5}}, .all = true};
   Cluster cluster(data, options);
   const MinedRules settled = cluster.in_rounds({.first_batch = 20, .budget = 100});
   ASSERT_GT(settled.query.min_count, 1);

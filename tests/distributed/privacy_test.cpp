@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "distributed/parts.hpp"
 #include "privacy/cases.hpp"
 #include "roughcut/distributed/privacy/group_audit.hpp"
@@ -118,7 +120,8 @@ TEST(HideInParts, ReleasesEveryRowSafelyAndCountsWhatItHid) {
     AuditOptions afresh{.policy = driver.policy_of_release(), .table = {.nominal = {"all"}}};
     const Dataset release = as_dataset(joined(released), {}, afresh.table);
     const HideResult result =
-        driver.result(losses, cluster.by_groups().result, audit(release, afresh, cluster.job));
+        driver.result(std::accumulate(losses.begin() + 1, losses.end(), losses[0], added),
+                      cluster.by_groups().result, audit(release, afresh, cluster.job));
     ASSERT_TRUE(result.after.safe);
     ASSERT_EQ(result.after.all_rows.count, result.before.all_rows.count);
     // A person in two shares would be in two groups, unless those look alike.

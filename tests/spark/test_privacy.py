@@ -41,6 +41,8 @@ def test_a_release_is_safe_truthful_and_ordered_by_what_it_shows(spread, clinic,
     assert release.after.summary["rows"] == len(clinic)
     assert release.loss == pytest.approx(roughcut.hide(source, **options).loss, rel=0.25)
 
+    assert "serial" in release.to_html()
+
     rows = released.to_pylist()
     known = [name for name in source.column_names if name not in ("hiv", "row")]
     assert rows == sorted(rows, key=lambda row: [row[name] for name in (*known, "hiv", "row")])

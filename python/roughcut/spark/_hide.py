@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,10 @@ class Release(Result[_core.Hidden]):
     ) -> None:
         super().__init__(value, notices, inputs)
         self.data = data
+
+    def to_html(self) -> str:
+        """The page of --report, which tells what the release hides."""
+        return _core.release_page(self._value, None)
 
     @property
     def loss(self) -> float:
@@ -165,10 +170,10 @@ def hide(data: DataFrame, target: Target, *, part_rows: int = 250_000, **options
         before, _ = audited.by_groups()
 
         shares = call.hold(_release_shares(audited, hider, settings, part_rows))
-        losses = shares.deal(lambda share: [(0, share[1])]).collect()
+        loss = shares.fold(lambda share: share[1], operator.add, few=False)
+        assert loss is not None
         known = [source.indexes[place] for place in hider.known_columns()]
-        unchanged = np.sum([loss.unchanged_cells for loss in losses], axis=0)
-        changed = [known[place] for place in np.flatnonzero(unchanged < source.survey.weight)]
+        changed = [source.indexes[place] for place in hider.changed_columns(loss)]
 
         # A checkpoint cannot be computed again, so what is audited is what is returned.
         columns = _Columns(data, source, known, changed)
@@ -177,4 +182,4 @@ def hide(data: DataFrame, target: Target, *, part_rows: int = 250_000, **options
             rows = rows.localCheckpoint()
         release = columns.named(columns.arranged(rows).localCheckpoint())
         after = _audit_afresh(columns.named(rows) if source.person else release, hider, call)
-        return Release(hider.result(losses, before, after), call.notices, source.inputs, release)
+        return Release(hider.result(loss, before, after), call.notices, source.inputs, release)

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/column_outcomes.hpp"
@@ -12,6 +11,28 @@
 #include "roughcut/privacy/verdict.hpp"
 
 namespace roughcut::distributed {
+namespace {
+
+Rows released_cells(std::span<const PricedColumn> columns, const Grouping& grouping) {
+  std::vector<std::vector<Code>> codes(3);
+  std::vector<Count> cells;
+  for (Code place = 0; place < columns.size(); ++place) {
+    for (const auto [row, group, weight] : grouping.shares) {
+      codes[0].push_back(place);
+      codes[1].push_back(columns[place].column->codes[row]);
+      codes[2].push_back(grouping.nodes[place][group]);
+      cells.push_back(weight);
+    }
+  }
+  return coded_rows(std::move(codes), std::move(cells));
+}
+
+}  // namespace
+
+ShareLoss added(const ShareLoss& first, const ShareLoss& second) {
+  return {distinct(joined(std::vector{first.released, second.released})),
+          first.loss_from_k + second.loss_from_k};
+}
 
 Hider::Hider(Rows census, Hierarchies hierarchies, HideOptions options, Job& job)
     : options_(std::move(options)),
@@ -37,12 +58,8 @@ std::pair<Rows, ShareLoss> Hider::release(const Rows& share, Job& job) {
   const Recoder recoder(subject, columns_, itemized, job);
   const Recoding recoding = recoder.local(subject.thresholds, options_.effort);
 
-  ShareLoss loss{.loss_from_k = subject.thresholds.k == 1 ? 0 : recoding.loss};
-  for (const ColumnOutcome& column : column_outcomes(columns_, recoding, options_.loss, job)) {
-    loss.losses.push_back(column.loss);
-    loss.unchanged_cells.push_back(column.unchanged_cells);
-    loss.hidden_cells.push_back(column.hidden_cells);
-  }
+  ShareLoss loss{released_cells(columns_, recoding.grouping),
+                 subject.thresholds.k == 1 ? 0 : recoding.loss};
   Thresholds unbounded = subject.thresholds;
   unbounded.max_confidence = {1, 1};
   if (loss.loss_from_k > 0 && subject.thresholds.max_confidence != unbounded.max_confidence) {
@@ -73,8 +90,35 @@ Policy Hider::policy_of_release() const {
   return policy;
 }
 
-HideResult Hider::result(std::span<const ShareLoss> shares, AuditResult before,
-                         AuditResult after) const {
+std::vector<ColumnOutcome> Hider::outcomes(const ShareLoss& all) const {
+  std::vector<std::vector<ReleasedCells>> released(columns_.size());
+  const std::vector<Code> places = codes_in(all.released, 0);
+  const std::vector<Code> values = codes_in(all.released, 1);
+  const std::vector<Code> nodes = codes_in(all.released, 2);
+  for (Row row = 0; row < places.size(); ++row) {
+    released[places[row]].push_back({values[row], nodes[row], all.released.weight(row)});
+  }
+  std::vector<ColumnOutcome> outcomes;
+  for (std::size_t place = 0; place < columns_.size(); ++place) {
+    // In one order, so that the sum does not depend on which share came first.
+    std::ranges::sort(released[place], {},
+                      [](auto cells) { return std::pair(cells.value, cells.node); });
+    outcomes.push_back(column_outcome(columns_[place], released[place], options_.loss));
+  }
+  return outcomes;
+}
+
+std::vector<std::size_t> Hider::changed_columns(const ShareLoss& all) const {
+  const std::vector<ColumnOutcome> columns = outcomes(all);
+  std::vector<std::size_t> changed;
+  for (std::size_t place = 0; place < columns.size(); ++place) {
+    if (columns[place].unchanged_cells < columns[place].cells)
+      changed.push_back(columns_[place].index);
+  }
+  return changed;
+}
+
+HideResult Hider::result(const ShareLoss& all, AuditResult before, AuditResult after) const {
   const Subject& subject = auditor_.subject();
   if (!after.safe || after.all_rows.covered != before.all_rows.covered) {
     throw UnsafeError(fmt::format(
@@ -89,23 +133,11 @@ HideResult Hider::result(std::span<const ShareLoss> shares, AuditResult before,
   result.before = std::move(before);
   result.after = std::move(after);
 
+  result.columns = outcomes(all);
   for (std::size_t place = 0; place < columns_.size(); ++place) {
-    const PricedColumn& priced = columns_[place];
-    ColumnOutcome& column = result.columns.emplace_back(
-        ColumnOutcome{.name = priced.column->name,
-                      .taxonomy_given = priced.taxonomy_given,
-                      .identifier = priced.identifier,
-                      .importance = priced.importance,
-                      .cells = std::reduce(priced.cells.begin(), priced.cells.end())});
-    for (const ShareLoss& share : shares) {
-      column.loss += share.losses[place];
-      column.unchanged_cells += share.unchanged_cells[place];
-      column.hidden_cells += share.hidden_cells[place];
-    }
-    result.loss += priced.share * column.loss;
+    result.loss += columns_[place].share * result.columns[place].loss;
   }
-  for (const ShareLoss& share : shares) result.loss_from_k += share.loss_from_k;
-  result.loss_from_k = std::min(result.loss_from_k, result.loss);
+  result.loss_from_k = std::min(all.loss_from_k, result.loss);
   for (std::size_t index = 0; index < subject.table.columns.size(); ++index) {
     if (std::ranges::count(subject.known, index) > 0) continue;
     (index == subject.person ? result.omitted_columns : result.unchanged_columns)

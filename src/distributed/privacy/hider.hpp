@@ -5,14 +5,15 @@
 
 namespace roughcut::distributed {
 
-/// What the release of one share loses. Each figure is a term of the whole table's.
+/// What the release of one or more shares loses.
 struct ShareLoss {
-  /// For each known column.
-  std::vector<double> losses;
-  std::vector<Count> unchanged_cells;
-  std::vector<Count> hidden_cells;
+  /// Coded rows of a known column's place, a value and a node, weighted by the cells that went
+  /// there.
+  Rows released;
   double loss_from_k = 0;
 };
+
+ShareLoss added(const ShareLoss& first, const ShareLoss& second);
 
 /// A local `hide` on a table in parts. Taxonomies, costs and which columns are identifiers come
 /// from the census, so every share is released in the whole table's terms.
@@ -40,11 +41,16 @@ class Hider {
   /// The --target and --keep under which a reader would audit the release, having no taxonomy.
   [[nodiscard]] Policy policy_of_release() const;
 
-  /// Its release is empty, and its columns have no placements.
-  [[nodiscard]] HideResult result(std::span<const ShareLoss> shares, AuditResult before,
+  /// The places in a part of the columns in which some cell was generalized.
+  [[nodiscard]] std::vector<std::size_t> changed_columns(const ShareLoss& all) const;
+
+  /// Its release is empty. Throws UnsafeError unless `after` is safe and has all the rows.
+  [[nodiscard]] HideResult result(const ShareLoss& all, AuditResult before,
                                   AuditResult after) const;
 
  private:
+  [[nodiscard]] std::vector<ColumnOutcome> outcomes(const ShareLoss& all) const;
+
   HideOptions options_;
   Auditor auditor_;
   std::vector<PricedColumn> columns_;

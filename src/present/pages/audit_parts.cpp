@@ -91,9 +91,11 @@ Json leaks_json(const AuditResult& audit) {
          std::views::split(leak.spoken_conditions, conjunction(Wording::spoken))) {
       line.phrase.conditions.emplace_back(part.begin(), part.end());
     }
-    line.phrase.note = fmt::format("{}{} {}{}", row, leak.first_rows.size() == 1 ? "" : "s",
-                                   fmt::join(leak.first_rows, ", "),
-                                   exposed > std::ssize(leak.first_rows) ? ", …" : "");
+    if (!leak.first_rows.empty()) {
+      line.phrase.note = fmt::format("{}{} {}{}", row, leak.first_rows.size() == 1 ? "" : "s",
+                                     fmt::join(leak.first_rows, ", "),
+                                     exposed > std::ssize(leak.first_rows) ? ", …" : "");
+    }
     if (is_over) {
       line.phrase.conclusion = leak.spoken_conclusion;
       line.cells = {share_cell(leak.rows.confidence().value()), count_cell(exposed)};
