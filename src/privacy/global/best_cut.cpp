@@ -16,6 +16,7 @@ constexpr double pattern_work_for_each_check = 3e6;
 constexpr int first_node_limit = 200;
 constexpr int last_node_limit = 1 << 30;
 constexpr std::size_t first_wander = 8;
+constexpr std::size_t quick_rounds = 6;
 constexpr double same_loss = 1e-12;
 
 class CutSearch {
@@ -30,8 +31,8 @@ class CutSearch {
         conflicts_(gates) {}
 
   BestCut run() && {
-    best_.cut =
-        first_cut(population_, thresholds_, gates_, std::min(first_cut_work, limits_.work), job_);
+    best_.cut = first_cut(population_, thresholds_, gates_, {},
+                          std::min(first_cut_work, limits_.work), job_);
     best_.loss = gates_.loss(best_.cut);
     try {
       search();
@@ -63,11 +64,15 @@ class CutSearch {
         find_breaches(shown, thresholds_, {pattern_work_for_each_check, !bounded()}, job_);
     for (const Breach& breach : breaches.found) conflicts_.add(breach.items);
     if (!breaches.safe) return breaches.found.empty() ? Finding::out_of_work : Finding::unsafe;
-    if (const double loss = gates_.loss(cut); loss <= best_.loss + same_loss) {
-      best_.cut = cut;
+    offer(cut);
+    return Finding::safe;
+  }
+
+  void offer(const Cut& safe_cut) {
+    if (const double loss = gates_.loss(safe_cut); loss <= best_.loss + same_loss) {
+      best_.cut = safe_cut;
       best_.loss = loss;
     }
-    return Finding::safe;
   }
 
   // Closes gates until the cut is safe, opens others, and so on, learning conflicts on the way.
@@ -98,6 +103,10 @@ class CutSearch {
       if (!answer.optimal && bounded()) return;
       if (answer.hopeless && finding == Finding::safe) return;
       if (!answer.optimal) most_nodes = std::min(most_nodes, last_node_limit / 2) * 2;
+      // A search that drags on may end at the time limit, and should have a good cut by then.
+      if (round >= quick_rounds && !bounded()) {
+        offer(first_cut(population_, thresholds_, gates_, cut, first_cut_work, job_));
+      }
       if (finding == Finding::unsafe) wander(cut, bounded() ? round : round + first_wander);
     }
   }

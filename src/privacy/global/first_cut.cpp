@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 #include <queue>
+#include <tuple>
 
 namespace roughcut {
 namespace {
@@ -56,7 +57,7 @@ class Splitter {
 }  // namespace
 
 Cut first_cut(const Population& population, const Thresholds& thresholds, const Gates& gates,
-              double work, Job& job) {
+              const Cut& preferred, double work, Job& job) {
   const ItemRows& rows = population.rows;
   job.require_memory(rows.items.size() * sizeof(Row));
   Splitter splitter(rows);
@@ -64,10 +65,12 @@ Cut first_cut(const Population& population, const Thresholds& thresholds, const 
   for (Item item = 0; item < gates.of_item.size(); ++item) {
     if (gates.of_item[item] != no_gate) items_of[gates.of_item[item]].push_back(item);
   }
-  std::priority_queue<std::pair<double, Gate>> next;
+  std::priority_queue<std::tuple<bool, double, Gate>> next;
   const auto offer = [&](Gate gate) {
     const auto ways = static_cast<double>(items_of[gate].size());
-    if (!gates.barred[gate]) next.emplace(gates.gains[gate] / std::log2(ways + 1), gate);
+    if (gates.barred[gate]) return;
+    next.emplace(!preferred.empty() && preferred[gate], gates.gains[gate] / std::log2(ways + 1),
+                 gate);
   };
   for (Gate gate = 0; gate < gates.size(); ++gate) {
     if (gates.parents[gate] == no_gate) offer(gate);
@@ -78,7 +81,7 @@ Cut first_cut(const Population& population, const Thresholds& thresholds, const 
   while (!next.empty() && work > 0 && !job.out_of_time()) {
     work -= static_cast<double>(rows.size());
     job.check_all_but_time();
-    const Gate gate = next.top().second;
+    const Gate gate = std::get<Gate>(next.top());
     next.pop();
     std::vector<Code> split = groups.of_row;
     const Code count = splitter.split(items_of[gate], split, static_cast<Code>(groups.size()));
