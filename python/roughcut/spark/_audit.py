@@ -75,7 +75,7 @@ def audit(
                     "distinct rows; raise max_collected, or audit without those options"
                 )
             if not verdict.safe:
-                call.file_notices.append(
+                call.own_notices.append(
                     f"with more than {max_collected:,} distinct rows (max_collected), the leaks "
                     "are listed as whole groups, and fewer conditions may give away as much"
                 )

@@ -71,7 +71,7 @@ def learn(data: DataFrame, target: str, *, sample: int = 1_000_000, **options: A
         ((text, label_weights, notation, notices),) = fitted
         model = _core.Model.from_json(text, "the model")
         if share < 1:
-            call.file_notices.append(
+            call.own_notices.append(
                 f"the rules were learned from a sample of about {sample:,} of the "
                 f"{survey.weight:,} rows, and counted in all of them; sample= sets its size"
             )
@@ -80,7 +80,7 @@ def learn(data: DataFrame, target: str, *, sample: int = 1_000_000, **options: A
             while not settled:
                 tallies = _count_rules(model, source, settings + notation)
                 settled = _core.settle_counts(model, tallies, label_weights, settings)
-        call.file_notices += notices
+        call.own_notices += notices
         return Model(model, call.notices, source.inputs)
 
 
