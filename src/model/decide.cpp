@@ -38,12 +38,14 @@ class Ballot {
  public:
   explicit Ballot(const Model& model) : labels_(model.labels()), rules_(model.rules.size()) {
     leads_.resize(rules_ * labels_);
+    if (labels_ <= few_labels) by_label_.resize(rules_ * labels_);
     for (std::size_t rule = 0; rule < rules_; ++rule) {
       const std::vector<double>& scores = model.rules[rule].scores;
       const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / labels_;
       for (Code label = 0; label < labels_; ++label) {
         if (scores[label] != 0)
           weights_.push_back({label, static_cast<double>(whole_weight(scores[label]))});
+        if (!by_label_.empty()) by_label_[label * rules_ + rule] = whole_weight(scores[label]);
         if (rule + 1 < rules_) leads_[label * rules_ + rule] = scores[label] - mean;
       }
       first_weight_.push_back(weights_.size());
@@ -51,6 +53,14 @@ class Ballot {
   }
 
   void add_up(std::span<const std::uint32_t> voters, double* sums) const {
+    if (!by_label_.empty()) {
+      for (Code label = 0; label < labels_; ++label) {
+        Count sum = 0;
+        for (const std::uint32_t rule : voters) sum += by_label_[label * rules_ + rule];
+        sums[label] = static_cast<double>(sum);
+      }
+      return;
+    }
     std::fill_n(sums, labels_, 0.0);
     for (const std::uint32_t rule : voters) {
       for (std::size_t at = first_weight_[rule]; at < first_weight_[rule + 1]; ++at) {
@@ -64,6 +74,9 @@ class Ballot {
   [[nodiscard]] const double* leads(Code label) const { return &leads_[label * rules_]; }
 
  private:
+  /// With so few, adding the zeros too is faster than skipping them.
+  static constexpr Code few_labels = 4;
+
   struct Weight {
     Code label;
     double weight;
@@ -73,6 +86,7 @@ class Ballot {
   std::size_t rules_;
   std::vector<Weight> weights_;
   std::vector<std::size_t> first_weight_{0};
+  std::vector<Count> by_label_;
   std::vector<double> leads_;
 };
 

@@ -24,7 +24,7 @@ void expect_literal_answers(const Model& model, const Rows& rows, bool explain) 
     ASSERT_EQ(got.labels[row], wanted.label);
     ASSERT_THAT(wanted.applied, testing::Contains(got.rules[row]));
     ASSERT_NEAR(got.confidences[row], wanted.probabilities[wanted.label], 1e-12);
-    ASSERT_THAT(std::span(got.probabilities).subspan(row * 3, 3),
+    ASSERT_THAT(std::span(got.probabilities).subspan(row * model.labels(), model.labels()),
                 Pointwise(DoubleNear(1e-12), wanted.probabilities));
     if (!explain) continue;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> blocked;
@@ -39,7 +39,12 @@ TEST(Predict, AgreesWithTheLiteralReading) {
   // The sizes lie on both sides of the 64 and the 256 rules that are matched at a time.
   for (const int rules : {0, 1, 3, 10, 10, 11, 11, 30, 31, 63, 64, 255, 256, 600}) {
     for (const Style style : {Style::compact, Style::vote}) {
-      const Model model = reference::random_model(style, rules, random);
+      Model model = reference::random_model(style, rules, random);
+      // Votes over many labels are added up in another way.
+      for (int more = 0; rules % 3 == 0 && more < 3; ++more) {
+        model.target.values.push_back("z" + std::to_string(more));
+        for (ModelRule& rule : model.rules) rule.scores.push_back(reference::pick(random, 3) / 4.0);
+      }
       // With few rows, each number is placed among the bounds on its own.
       Rows rows(rules == 3 ? 4500 : rules % 2 == 0 ? 100 : 12);
       for (auto& row : rows) row = reference::random_row(random);
