@@ -40,7 +40,7 @@ help: ## This list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 20
 
 clean:
-	rm -rf build dist
+	rm -rf build build-wheel dist
 
 build/build.ninja: | .env/installed
 	$(CONFIGURE) -S . -B build -DCMAKE_BUILD_TYPE=Release -DROUGHCUT_DEVELOPER=ON
