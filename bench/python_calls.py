@@ -1,7 +1,7 @@
 """Time Python calls beside the engine alone, and beside mlxtend.
 
-Usage: python_calls.py [large] [small] [mlxtend], with build/python on PYTHONPATH. The engine's
-time is that of the same job, in the same process, on a table that `roughcut.read` has loaded.
+Usage: python_calls.py [large] [small] [mlxtend] [JOB ...], with build/python on PYTHONPATH.
+The engine's time is that of the same job, in the same process, on a table that is already loaded.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ import roughcut
 COLUMNS = 20
 TARGET = f"x{COLUMNS - 1}"
 MOST_OVERHEAD = 0.2
-MOST_SMALL_SECONDS = 0.005
+MOST_SMALL_MILLISECONDS = 5
+JOBS = ["rules", "defaults", "learn", "predict", "audit", "hide"]
 
 
 def make_table(rows: int) -> pd.DataFrame:
@@ -62,52 +63,50 @@ def seconds(work: Callable[[], object], repeats: int) -> list[float]:
     return times
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
-def large() -> None:
-    forms = forms_of(make_table(1_000_000))
-    jobs: dict[str, Callable[[Any], object]] = {
-        "rules": partial(roughcut.rules, target=f"{TARGET}=1", min_support=0.001),
-        "defaults": partial(roughcut.defaults, target=TARGET, min_support=0.01),
-        "learn": partial(roughcut.learn, target=TARGET),
-    }
-    print("| 1M x 20 | Data | Engine, s | Python call, s | Overhead | Target |")
-    print("|---|---|--:|--:|--:|---|")
-    for job, run in jobs.items():
-        for form, data in forms.items():
-            on_loaded, on_frame = partial(run, roughcut.read(data)), partial(run, data)
-            pairs = [seconds(on_loaded, 1) + seconds(on_frame, 1) for _ in range(2)]
-            engine, call = map(min, zip(*pairs, strict=True))
-            overhead = call / engine - 1
-            target = f"{MOST_OVERHEAD:.0%} {verdict(overhead <= MOST_OVERHEAD)}"
-            print(f"| {job} | {form} | {engine:.3f} | {call:.3f} | {overhead:.0%} | {target} |")
-
-
-def small() -> None:
-    forms = forms_of(make_table(100))
+def job_on(job: str, data: Any, support: float | None) -> Callable[[Any], object]:
+    """The job as a function of a table that is like `data`."""
     policy: dict[str, Any] = {"target": f"{TARGET}=1", "max_confidence": 0.6}
-    print(f"| 100 x 20, median ms | Engine | {' | '.join(forms)} | Target |")
-    print(f"|---|{'--:|' * (len(forms) + 1)}---|")
-
-    def times(job: Callable[[Any], Callable[[], object]]) -> list[float]:
-        tables = [roughcut.read(forms["pandas, integers"]), *forms.values()]
-        return [statistics.median(seconds(job(data), 15)) for data in tables]
-
-    jobs: dict[str, Callable[[Any], Callable[[], object]]] = {
-        "rules": lambda data: partial(roughcut.rules, data, f"{TARGET}=1"),
-        "defaults": lambda data: partial(roughcut.defaults, data, TARGET),
-        "learn": lambda data: partial(roughcut.learn, data, TARGET),
-        "predict": lambda data: partial(roughcut.predict, roughcut.learn(data, TARGET), data),
-        "audit": lambda data: partial(roughcut.audit, data, **policy),
-        "hide": lambda data: partial(roughcut.hide, data, **policy),
+    if job == "predict":
+        return partial(roughcut.predict, roughcut.learn(data, TARGET))
+    jobs: dict[str, Callable[[Any], object]] = {
+        "rules": partial(roughcut.rules, target=f"{TARGET}=1", min_support=support),
+        "defaults": partial(roughcut.defaults, target=TARGET, min_support=support),
+        "learn": partial(roughcut.learn, target=TARGET),
+        "audit": partial(roughcut.audit, **policy),
+        "hide": partial(roughcut.hide, **policy),
     }
-    for name, job in jobs.items():
-        measured = times(job)
-        cells = " | ".join(f"{1000 * one:.1f}" for one in measured)
-        met = verdict(max(measured) < MOST_SMALL_SECONDS)
-        print(f"| {name} | {cells} | {1000 * MOST_SMALL_SECONDS:.0f} ms {met} |")
+    return jobs[job]
+
+
+def print_header(corner: str, forms: dict[str, Any], target: str) -> None:
+    print(f"| {corner} | {' | '.join(forms)} | {target} |")
+    print(f"|---|{'--:|' * len(forms)}---|")
+
+
+def large(jobs: list[str]) -> None:
+    forms = forms_of(make_table(1_000_000))
+    print_header("1M x 20: engine s, and what a call adds", forms, f"At most {MOST_OVERHEAD:.0%}")
+    for job in jobs:
+        cells, met = [], 0
+        for data in forms.values():
+            loaded = roughcut.read(data)
+            run = job_on(job, loaded, 0.005)
+            pairs = [[seconds(partial(run, one), 1)[0] for one in (loaded, data)] for _ in range(3)]
+            engine, call = map(min, zip(*pairs, strict=True))
+            cells.append(f"{engine:.2f} {call / engine - 1:+.0%}")
+            met += call / engine - 1 <= MOST_OVERHEAD
+        print(f"| {job} | {' | '.join(cells)} | met for {met} of {len(forms)} |", flush=True)
+
+
+def small(jobs: list[str]) -> None:
+    forms = forms_of(make_table(100))
+    forms = {"Engine": roughcut.read(forms["pandas, integers"]), **forms}
+    print_header("100 x 20: median ms", forms, f"Under {MOST_SMALL_MILLISECONDS} ms")
+    for job in jobs:
+        runs = [partial(job_on(job, data, None), data) for data in forms.values()]
+        times = [1000 * statistics.median(seconds(run, 15)) for run in runs]
+        verdict = "met" if max(times) < MOST_SMALL_MILLISECONDS else "MISSED"
+        print(f"| {job} | {' | '.join(f'{one:.1f}' for one in times)} | {verdict} |")
 
 
 def mlxtend() -> None:
@@ -126,7 +125,7 @@ def mlxtend() -> None:
 
     print("| Rows x 20 | Rules | roughcut, s | mlxtend, s | Ratio |")
     print("|--:|--:|--:|--:|--:|")
-    for rows in (100, 1_000_000):
+    for rows in (100, 100_000):
         flags = pd.get_dummies(make_table(rows).astype("category"), prefix_sep="=")
         start = time.perf_counter()
         expected = theirs(flags)
@@ -144,9 +143,19 @@ def mlxtend() -> None:
         print(f"| {rows:,} | {len(found):,} | {figures} |")
 
 
-if __name__ == "__main__":
+def main(words: list[str]) -> None:
     logging.getLogger("roughcut").setLevel(logging.ERROR)
-    parts = {"large": large, "small": small, "mlxtend": mlxtend}
-    for part in sys.argv[1:] or parts:
+    jobs = [word for word in words if word in JOBS]
+    parts = {
+        # On a million rows, a release takes so long that conversion cannot show.
+        "large": partial(large, jobs or ["rules", "defaults", "learn", "predict"]),
+        "small": partial(small, jobs or JOBS),
+        "mlxtend": partial(mlxtend),
+    }
+    for part in [word for word in words if word not in JOBS] or parts:
         parts[part]()
         print(flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -46,6 +46,15 @@ Dataset labels_table(const Model& model) {
   return {make_sheet({model.target.name}, rows)};
 }
 
+std::vector<std::string> unused_columns(const Model& model) {
+  const std::vector<bool> used = model.used_features();
+  std::vector<std::string> names;
+  for (std::size_t feature = 0; feature < used.size(); ++feature) {
+    if (!used[feature]) names.push_back(model.features[feature].name);
+  }
+  return names;
+}
+
 Evaluation test_model(const Model& model, const Dataset& data, const Settings& settings,
                       Call& call) {
   const auto options = filled<EvaluateOptions>(settings);
@@ -67,6 +76,7 @@ void bind_models(nb::module_& module) {
       .def("predict_codes", predict_codes)
       .def("find_labels", find_labels)
       .def("test", test_model)
+      .def_prop_ro("unused_columns", unused_columns)
       .def_prop_ro("target", [](const Model& model) { return model.target.name; })
       .def("labels", labels_table)
       .def_prop_ro("columns", [](const Model& model) {

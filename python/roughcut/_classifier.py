@@ -148,5 +148,5 @@ class DefaultRuleClassifier(ClassifierMixin, FeatureReader):  # type: ignore[mis
     def _answers(self, X: Any, *, probabilities: bool) -> tuple[bytes, bytes]:
         table = self._new_table(X)
         with self._predicting(probabilities=probabilities) as call:
-            rows = load(table, call)._data
+            rows = load(table, call, unread=set(self.model_._value.unused_columns))._data
             return self.model_._value.predict_codes(rows, call.settings("predict"), call.job)

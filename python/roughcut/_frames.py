@@ -4,7 +4,7 @@ cells, and none gives a cell a meaning: that is the engine's work, as for a file
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -199,6 +199,19 @@ def to_stream(data: Any, *, baskets: bool = False) -> Any:
     stream = _stream(data)
     lone_column = isinstance(stream, pa.ChunkedArray) or is_instance(stream, "polars", "Series")
     return _rows_as_baskets(pa.table(stream)) if baskets and not lone_column else stream
+
+
+def without_cells(data: Any, names: Collection[str]) -> Any:
+    """The data with those columns left empty, if that spares converting them."""
+    if is_instance(data, "pandas", "DataFrame"):
+        columns = data.items()
+    elif isinstance(data, pa.Table) or is_instance(data, "polars", "DataFrame"):
+        table = pa.table(_stream(data))
+        columns = zip(table.column_names, table.columns, strict=True)
+    else:
+        return data
+    empty = pa.nulls(len(data))
+    return _table((name, empty if text(name) in names else cells) for name, cells in columns)
 
 
 def to_pandas(table: Any) -> Any:

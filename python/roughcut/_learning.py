@@ -86,7 +86,7 @@ def predict(
     with Call(locals()) as call:
         engine = Model._opened(model)._value
         call.arguments["keep_empty_rows"] = True  # Answers are joined to a file's rows by order.
-        table = load(data, call)
+        table = load(data, call, unread=set(engine.unused_columns))
         answers = engine.predict(table._data, call.settings("predict"), call.job)
     frame = Table(answers, Origin(library=table._origin.library))._like_source()
     if is_instance(data, "pandas", "DataFrame"):

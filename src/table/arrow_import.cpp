@@ -167,7 +167,11 @@ SheetColumn read_encoded(const ArrowSchema& type, const Slices& slices, const st
 SheetColumn read_array(const ArrowSchema& type, const Slices& slices, const std::string& place) {
   const std::string_view format = type.format;
   if (type.dictionary != nullptr) return read_encoded(type, slices, place);
-  if (format == "n") return {.texts = {""}, .codes = std::vector<Code>(total_length(slices))};
+  if (format == "n") {
+    SheetColumn empty{.texts = {""}, .codes = room_for(slices)};
+    empty.codes.resize(total_length(slices));
+    return empty;
+  }
   if (format == "b") {
     const auto truth = [](const Slice& slice, std::int64_t at) {
       return slice.bit(1, at) ? std::string_view("true") : std::string_view("false");

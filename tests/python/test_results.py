@@ -129,6 +129,14 @@ def test_an_empty_row_of_a_file_gets_its_answer(tmp_path, examples):
     assert roughcut.predict(model, tmp_path / "new.csv")["prediction"].tolist() == [0, 0, 1]
 
 
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_columns_in_no_rule_are_not_read(convert, caplog):
+    model = roughcut.learn({"a": ["p", "q"] * 20, "b": ["x"] * 40, "d": [0, 1] * 20}, "d")
+    answers = roughcut.predict(model, convert({"b": [[1], [2]], "a": ["q", "p"]}))
+    assert pa.table(answers)["prediction"].to_pylist() == [1, 0]
+    assert caplog.messages == []
+
+
 def test_evaluation(clinic):
     result = roughcut.evaluate(clinic, "hiv", folds=2)
     right = result.confusion.loc["yes", "yes"] + result.confusion.loc["no", "no"]
