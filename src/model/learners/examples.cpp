@@ -64,11 +64,11 @@ std::vector<std::vector<KeyedRow>> keyed_rows(const Training& training,
 // Takes a row at every `step` of weight.
 void draw_evenly(const Table& table, const std::vector<KeyedRow>& rows, double step,
                  std::vector<Row>& drawn) {
-  double taken = 0;
+  Count taken = 0;
   Count passed = 0;
   for (const KeyedRow& keyed : rows) {
     passed += table.weight(keyed.row);
-    for (; (taken + 0.5) * step < double(passed); ++taken) drawn.push_back(keyed.row);
+    for (; (double(taken) + 0.5) * step < double(passed); ++taken) drawn.push_back(keyed.row);
   }
 }
 

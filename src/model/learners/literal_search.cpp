@@ -7,6 +7,9 @@
 namespace roughcut::learners {
 namespace {
 
+// A usual size, not this machine's: effort must be the same everywhere.
+constexpr std::size_t cache_bytes = std::size_t{32} << 20;
+
 // What a set of `inside` bins costs beyond the price of any literal.
 double set_price(const Attribute& attribute, std::size_t inside, const Merit& merit) {
   const auto named = double(attribute.named_values(inside));
@@ -165,7 +168,8 @@ Tally LiteralSearch::weigh(const Evidence& evidence) {
     weigh_tile(sample_.tile(tile), evidence.con, &con_[tile * Tile::width]);
   }
   const std::size_t words = evidence.pro.size() + evidence.con.size();
-  effort_ += 300 + 3 * sample_.words() + (2 * words + 150) * sample_.tiles();
+  const bool cached = sample_.tiles() * sample_.words() * sizeof(Tile) <= cache_bytes;
+  effort_ += 300 + 3 * sample_.words() + ((cached ? 2 : 6) * words + 150) * sample_.tiles();
   return tally(0);
 }
 

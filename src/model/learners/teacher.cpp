@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace roughcut::learners {
@@ -20,7 +21,7 @@ Examples mixed_examples(const Attributes& attributes, const Examples& real, std:
   Examples mixed{.starts = {0}, .weights = std::vector(real.labels(), each)};
   for (Code label = 0; label < real.labels(); ++label) {
     const double wanted = real.weights[label] * double(real.size_of(label)) / each;
-    mixed.starts.push_back(mixed.size() + static_cast<std::size_t>(wanted + 0.5));
+    mixed.starts.push_back(mixed.size() + static_cast<std::size_t>(std::lround(wanted)));
   }
   Random random(0);
   std::vector<std::size_t> sources(mixed.size());

@@ -11,7 +11,7 @@ namespace {
 
 using namespace learners;
 
-constexpr double blanked_weight = 0.6;
+constexpr double blanked_weight = 0.9;
 constexpr double rows_for_one_copy = 20000;
 constexpr double effort_for_any_table = 1e8;
 constexpr double labels_for_that_effort = 8;
