@@ -10,7 +10,7 @@ import pyarrow.csv
 from roughcut import _core
 from roughcut._result import Result
 from roughcut._saved import Saved
-from roughcut._table import Origin, Table, Tabular
+from roughcut._table import Table, Tabular
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,7 +33,7 @@ class Model(Result[_core.Model], Saved, Tabular):
     @property
     def labels(self) -> list[Any]:
         """What it can predict, as text, numbers, dates or booleans."""
-        return list(Table(self._value.labels(), Origin()).to_arrow().column(0).to_pylist())
+        return list(Table(self._value.labels()).to_arrow().column(0).to_pylist())
 
     @property
     def columns(self) -> list[str]:

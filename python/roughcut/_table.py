@@ -69,9 +69,9 @@ class _Stream:
 class Table(Tabular):
     """Rows or baskets in the engine's own form, which any function takes without converting."""
 
-    def __init__(self, data: _core.Dataset, origin: Origin) -> None:
+    def __init__(self, data: _core.Dataset, origin: Origin | None = None) -> None:
         self._data = data
-        self._origin = origin
+        self._origin = origin or Origin()
 
     @property
     def columns(self) -> list[str]:
