@@ -2,16 +2,17 @@
 
 test-sanitized: test-address test-threads ## The tests again, under the sanitizers
 
-# sanitized_build(FOLDER, FLAGS)
+# sanitized_build(FOLDER, FLAGS). Compiling each folder as one unit takes a third of the time, and
+# needs its files' private names to differ.
 sanitized_build = $(CONFIGURE) -S . -B $(1) -DROUGHCUT_DEVELOPER=ON -DCMAKE_BUILD_TYPE=None \
-	-DCMAKE_CXX_FLAGS="-Og -g1 -fno-sanitize-recover=all $(2)"
+	-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-Og -g1 -w -fno-sanitize-recover=all $(2)"
 
 # Where addresses are randomized too widely, the sanitizers cannot map their shadow memory.
 FIXED_ADDRESSES := setarch $(shell uname -m) -R
 
 test-address: .env/installed
 	$(call sanitized_build,build/address,-fsanitize=address -fsanitize=undefined -D_GLIBCXX_ASSERTIONS)
-	cmake --build build/address --target layer_tests roughcut_cli
+	cmake --build build/address --target layer_tests
 	$(FIXED_ADDRESSES) ctest --test-dir build/address --output-on-failure --parallel
 
 # Arrow's own threads are not instrumented, so the layer that links it is left out.

@@ -20,7 +20,7 @@ namespace {
 constexpr double default_seconds_for_a_cut = 60;
 constexpr double seconds_for_a_comparison = 5;
 constexpr double effort_for_a_comparison = 0.25;
-constexpr double listing_work = 1e7;
+constexpr double source_listing_work = 1e7;
 
 Subject checked_subject(const Dataset& data, const HideOptions& options, bool global, Job& job) {
   const Policy& policy = options.audit.policy;
@@ -91,7 +91,7 @@ class Hiding {
     if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
     result.loss_from_k = loss_from_k(result, recoding);
 
-    result.before = audit_subject(subject_, options_.audit, {listing_work, /*exhaustive=*/false},
+    result.before = audit_subject(subject_, options_.audit, {source_listing_work, /*exhaustive=*/false},
                                   itemized_, job_);
     // The source's audit may be cut short, but a release that changes nothing is audited in full.
     if (std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {

@@ -20,7 +20,7 @@ constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednes
                                                    "friday", "saturday", "sunday"};
 
 // A run of digits; or a month's name, which has none.
-struct Field {
+struct Digits {
   int value = 0;
   int digits = 0;
 };
@@ -44,8 +44,8 @@ class Scanner {
     return count > 0;
   }
 
-  Field digits(int most) {
-    Field field;
+  Digits digits(int most) {
+    Digits field;
     for (; field.digits < most && peek() >= '0' && peek() <= '9'; ++field.digits) {
       field.value = field.value * 10 + (peek() - '0');
       rest_.remove_prefix(1);
@@ -70,7 +70,7 @@ class Scanner {
   std::string_view rest_;
 };
 
-std::optional<std::int64_t> days_since_1970(Field year, Field month, Field day) {
+std::optional<std::int64_t> days_since_1970(Digits year, Digits month, Digits day) {
   if ((year.digits != 2 && year.digits != 4) || month.digits > 2 || day.digits < 1 ||
       day.digits > 2)
     return std::nullopt;
@@ -82,7 +82,7 @@ std::optional<std::int64_t> days_since_1970(Field year, Field month, Field day) 
 
 std::optional<std::int64_t> take_day(Scanner& scanner, DateOrder order) {
   if (scanner.name(weekdays) != 0) scanner.skip("., ");
-  std::array<Field, 3> fields;
+  std::array<Digits, 3> fields;
   std::array<char, 3> separators{};
   for (std::size_t index = 0; index < fields.size(); ++index) {
     separators[index] = scanner.peek();
@@ -119,11 +119,11 @@ std::optional<std::int64_t> take_day(Scanner& scanner, DateOrder order) {
 // In microseconds from midnight UTC.
 std::optional<std::int64_t> take_time(Scanner& scanner) {
   if (!scanner.take("t") && !scanner.skip(", ")) return std::nullopt;
-  Field hour = scanner.digits(2);
+  Digits hour = scanner.digits(2);
   if (hour.digits == 0 || !scanner.take(":")) return std::nullopt;
-  const Field minute = scanner.digits(2);
-  const Field second = scanner.take(":") ? scanner.digits(2) : Field{0, 2};
-  Field fraction = scanner.take(".") || scanner.take(",") ? scanner.digits(6) : Field{};
+  const Digits minute = scanner.digits(2);
+  const Digits second = scanner.take(":") ? scanner.digits(2) : Digits{0, 2};
+  Digits fraction = scanner.take(".") || scanner.take(",") ? scanner.digits(6) : Digits{};
   if (fraction.digits == 6) scanner.skip("0123456789");
   for (; fraction.digits < 6; ++fraction.digits) fraction.value *= 10;
 
@@ -141,7 +141,7 @@ std::optional<std::int64_t> take_time(Scanner& scanner) {
   std::int64_t minutes = hour.value * 60 + minute.value;
   for (const std::string_view zone : {"z", "utc", "gmt"}) scanner.take(zone);
   if (const bool ahead = scanner.take("+"); ahead || scanner.take("-")) {
-    const Field hours = scanner.digits(2);
+    const Digits hours = scanner.digits(2);
     if (hours.digits == 0) return std::nullopt;
     scanner.take(":");
     minutes -= (hours.value * 60 + scanner.digits(2).value) * (ahead ? 1 : -1);

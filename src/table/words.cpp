@@ -9,35 +9,35 @@
 namespace roughcut {
 namespace {
 
-using Cells = std::vector<std::string_view>;
+using Texts = std::vector<std::string_view>;
 
 bool has_digit(std::string_view cell) {
   return std::ranges::any_of(cell, [](char byte) { return byte >= '0' && byte <= '9'; });
 }
 
 // False if each cell is its own plain form already.
-bool merge_look_alikes(Cells& cells) {
+bool merge_look_alikes(Texts& cells) {
   const auto is_plain = [](std::string_view cell) {
     return is_ascii(cell) || plain_form(cell) == cell;
   };
   if (std::ranges::all_of(cells, is_plain)) return false;
   std::vector<std::string> forms(cells.size());
   std::ranges::transform(cells, forms.begin(), plain_form);
-  const Ranks ranks = ranks_of(Cells(forms.begin(), forms.end()));
+  const Ranks ranks = ranks_of(Texts(forms.begin(), forms.end()));
   const std::vector<Code> chosen = shortest_cells(ranks, [&](Code cell) { return cells[cell]; });
   for (Code cell = 0; cell < cells.size(); ++cell) cells[cell] = cells[chosen[ranks.of_item[cell]]];
   return true;
 }
 
 // Codes that have a point vary what follows it. If that is always `.0`, a program wrote it.
-bool has_only_whole_decimals(const Cells& cells) {
+bool has_only_whole_decimals(const Texts& cells) {
   const auto has_point = [](std::string_view cell) { return cell.find('.') != cell.npos; };
   return std::ranges::any_of(cells, has_point) && std::ranges::all_of(cells, [&](auto cell) {
            return !has_point(cell) || cell.ends_with(".0");
          });
 }
 
-Reading find_numerals(const Cells& cells, const Notation& notation) {
+Reading find_numerals(const Texts& cells, const Notation& notation) {
   const auto may_be_numeral = [](std::string_view cell) { return has_digit(cell.substr(0, 12)); };
   if (std::ranges::none_of(cells, may_be_numeral) ||
       (std::ranges::any_of(cells, looks_like_code) && !has_only_whole_decimals(cells)))
@@ -57,7 +57,7 @@ Reading find_numerals(const Cells& cells, const Notation& notation) {
   return numbers;
 }
 
-void merge(Cells& cells, const Reading& numerals) {
+void merge(Texts& cells, const Reading& numerals) {
   // NA is still missing where the only words are what a release has for numbers: `*`, `20 to 29`.
   const bool only_numbers = std::ranges::all_of(cells, [](std::string_view cell) {
     return cell.empty() || cell == "*" || is_missing_word(cell) ||
@@ -75,7 +75,7 @@ void merge(Cells& cells, const Reading& numerals) {
 
 }  // namespace
 
-Words read_words(Cells& cells, const Notation& notation, bool merge_numerals) {
+Words read_words(Texts& cells, const Notation& notation, bool merge_numerals) {
   const bool has_look_alikes = merge_look_alikes(cells);
   const Reading numerals = find_numerals(cells, notation);
   if (numerals.read == 0 && !has_look_alikes) return {};

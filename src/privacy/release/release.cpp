@@ -14,7 +14,7 @@ namespace {
 
 using Role = ColumnPlan::Role;
 
-constexpr double listing_work = 1e7;
+constexpr double release_listing_work = 1e7;
 
 // The target as the values that these columns have, so that it needs no taxonomy.
 std::vector<std::string> spelled_out_target(const ReleaseSource& source,
@@ -79,7 +79,7 @@ Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column
   Dataset data{std::move(sheet), planned_hierarchies(plan, columns)};
   std::optional<ItemizedSubject> itemized;
   const Subject subject = read_subject(data, options, job);
-  AuditResult audit = audit_subject(subject, options, {listing_work}, itemized, job);
+  AuditResult audit = audit_subject(subject, options, {release_listing_work}, itemized, job);
   if (!audit.safe) {
     throw UnsafeError(fmt::format("the release would not be safe, since {}; nothing was written",
                                   leak_text(audit.leaks.at(0), plan.baskets)));
