@@ -19,13 +19,13 @@ BLANKED_SHARE = 0.3
 
 Rows = list[list[str]]
 
-# The settings were chosen with these in view.
+# The settings were fitted to these.
 STANDARD = [
     *("adult", "breast-w", "car", "cmc", "credit-g", "diabetes", "heart-c", "hypothyroid"),
     *("kr-vs-kp", "mushroom", "nursery", "segment", "soybean", "splice", "tic-tac-toe"),
     *("vote", "zoo"),
 ]
-# The settings were not.
+# These only check them.
 BUNDLED = ["breast_cancer", "digits", "iris", "wine"]
 UNSEEN = [*BUNDLED, "letter", "readmission", "led", "waveform"]
 

@@ -1,6 +1,6 @@
 """Cross-validate the compact and vote styles beside Weka, scikit-learn and LightGBM.
 
-A part is `standard` (17 tables), `unseen` (tables that no setting was chosen on), `million`
+A part is `standard` (17 tables), `unseen` (eight that the settings were not fitted to), `million`
 (the time for 1M x 20), or one table's name or CSV file. Without any, `standard` and `million` run.
 """
 
