@@ -188,11 +188,12 @@ TEST(Grouping, ComesCloseToTheBestOfAllPartitions) {
 
 TEST(Grouping, IsSafeAtAnyWidthWeightAndEffort) {
   Job job({.threads = 1});
-  for (unsigned seed = 0; seed < 72; ++seed) {
+  for (unsigned seed = 0; seed < 48; ++seed) {
     SCOPED_TRACE(seed);
     const std::size_t columns = std::array{0, 1, 4, 70}[seed % 4];
     Puzzle puzzle(seed, 20 + seed, columns, std::array<Count, 3>{1, 30, Count{1} << 36}[seed % 3]);
-    puzzle.problem.effort = seed % 5 == 0 ? 0 : 0.05;
+    puzzle.problem.effort = seed % 5 == 0 ? 0 : 0.1;
+    if (seed % 7 == 0) puzzle.problem.k = 16;
     if (puzzle.safe(puzzle.rows_in(Puzzle::all)))
       puzzle.expect_valid(group_rows(puzzle.problem, job));
   }

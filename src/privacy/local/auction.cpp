@@ -14,8 +14,8 @@
 namespace roughcut::local {
 namespace {
 
-// Prices, steps and inertia are multiples of what a unit pays in the start. Their values come from
-// trials; the result changes little within a factor of two of each.
+// Prices, steps and inertia are multiples of what a unit pays in the start. The numbers in this
+// file come from trials on census and hospital tables; they affect the loss, never the safety.
 
 constexpr double search_work_per_lot = 1500;
 constexpr double closing_work_per_lot = 3000;
@@ -112,9 +112,9 @@ bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job)
   openings.insert(openings.end(), repeats, {broad, 50, 0.03F});
   for (std::size_t index = 0; index < openings.size(); ++index) {
     const Opening& opening = openings[index];
-    std::optional<Tuples> tuples = find_tuples(market, opening.breadth, most_work, job);
+    const std::optional<Tuples> tuples = find_tuples(market, opening.breadth, most_work, job);
     if (!tuples) return index >= quick_openings.size();
-    bidding.admit(std::move(*tuples), job);
+    bidding.admit(*tuples, job);
     for (int round = 0; round < opening.rounds && !job.out_of_time(); ++round) {
       job.check_all_but_time();
       bidding.run_round({opening.step, inertia}, job);

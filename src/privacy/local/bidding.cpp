@@ -40,7 +40,7 @@ Bidding::Bidding(Market& market)
   zones_.back().end_lot = market.zone_ends.back();
 }
 
-void Bidding::admit(Tuples tuples, Job& job) {
+void Bidding::admit(const Tuples& tuples, Job& job) {
   std::vector<std::vector<std::uint32_t>> chosen(zones_.size());
   for (std::uint32_t tuple = 0; tuple < tuples.size(); ++tuple) {
     const auto [least, most] = std::ranges::minmax(tuples[tuple], {}, &Tuples::Entry::lot);
@@ -50,7 +50,7 @@ void Bidding::admit(Tuples tuples, Job& job) {
     chosen[home - zones_.begin()].push_back(tuple);
   }
   job.parallel_for(zones_.size(), [&](std::size_t zone, std::size_t) {
-    renew(zones_[zone], tuples, std::move(chosen[zone]));
+    renew(zones_[zone], tuples, chosen[zone]);
   });
   // Far above this price a lot would have better tuples than those found for it.
   for (std::size_t lot = 0; lot < stock_.size(); ++lot) {
@@ -58,7 +58,7 @@ void Bidding::admit(Tuples tuples, Job& job) {
   }
 }
 
-void Bidding::renew(Zone& zone, Tuples& tuples, std::vector<std::uint32_t> chosen) const {
+void Bidding::renew(Zone& zone, const Tuples& tuples, std::span<const std::uint32_t> chosen) const {
   Tuples kept;
   for (std::size_t tuple = 0; tuple < zone.tuples.size(); ++tuple) {
     if (zone.open[tuple] == 0 && zone.last_open[tuple] + rounds_that_closed_tuples_stay < round_)

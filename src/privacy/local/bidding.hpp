@@ -29,7 +29,7 @@ class Bidding {
   explicit Bidding(Market& market);
 
   /// Lets these tuples bid, in place of those that have long been closed.
-  void admit(Tuples tuples, Job& job);
+  void admit(const Tuples& tuples, Job& job);
   void run_round(const Terms& terms, Job& job);
 
   /// Moves each lot's anchor a share of the way to its price, then its price towards the anchor.
@@ -81,7 +81,7 @@ class Bidding {
     std::size_t work = 0;
   };
 
-  void renew(Zone& zone, Tuples& tuples, std::vector<std::uint32_t> chosen) const;
+  void renew(Zone& zone, const Tuples& tuples, std::span<const std::uint32_t> chosen) const;
   void move_prices(Zone& zone, const Terms& terms);
   static void notify(Zone& zone, std::span<const Dispute> disputes);
   void let_bid(Zone& zone, const Terms& terms);

@@ -102,6 +102,7 @@ void Region::fill_lanes(const Units& units) {
     }
     // A level cannot decide between groupings if all agree in it, or if it holds next to no gain.
     std::vector<double> sums;
+    sums.reserve(levels.size());
     for (const Level& level : levels) {
       sums.push_back(std::accumulate(level.gains.begin(), level.gains.end(), 0.0));
     }

@@ -8,6 +8,7 @@
 #include "roughcut/privacy/local/anneal.hpp"
 #include "roughcut/privacy/local/auction.hpp"
 #include "roughcut/privacy/local/carve.hpp"
+#include "roughcut/privacy/local/peel.hpp"
 #include "roughcut/privacy/local/random.hpp"
 #include "roughcut/privacy/local/regions.hpp"
 
@@ -50,11 +51,19 @@ Priced in_parallel(const Units& units, std::size_t count, Job& job, const Regrou
 }
 
 Priced start(const Units& units, Group market, Job& job) {
-  // Growing a group one piece at a time is short-sighted when it must be large. Then splitting goes
-  // on for as long as both halves are safe.
-  constexpr Count large_k = 64;
-  const std::size_t most = units.limits().k < large_k ? carving_size : 1;
-  const Groups blocks = split_into_blocks(units, std::move(market), most, job);
+  // Growing a group one piece at a time is short-sighted when it must be large. Then a block is
+  // first split for as long as both sides are safe.
+  constexpr Count large_k = 16;
+  constexpr std::size_t groups_in_a_block = 32;
+  const Count k = units.limits().k;
+  const std::size_t most =
+      std::max(carving_size, groups_in_a_block * std::min<std::size_t>(k, market.size()));
+  Groups blocks = split_into_blocks(units, std::move(market), most, job);
+  if (k >= large_k) {
+    blocks = in_parallel(units, blocks.size(), job, [&](std::size_t index) {
+               return peel(units, std::move(blocks[index]), job);
+             }).groups;
+  }
   return in_parallel(units, blocks.size(), job, [&](std::size_t index) {
     return carve(units, blocks[index], 2 * carving_size, job);
   });
