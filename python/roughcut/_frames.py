@@ -65,7 +65,8 @@ def column(values: Any) -> Any:
         return pa.chunked_array(values)
     if is_instance(dtype, "pandas", "CategoricalDtype"):
         categorical = getattr(values, "array", values)
-        codes = pa.array(categorical.codes, mask=categorical.codes < 0)
+        gaps = categorical.codes < 0
+        codes = pa.array(categorical.codes, mask=gaps if gaps.any() else None)
         return _encoded(codes, categorical.categories)
     if is_instance(dtype, "pandas", "SparseDtype") or not getattr(dtype, "isnative", True):
         values = np.asarray(values)
