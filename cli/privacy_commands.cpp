@@ -36,6 +36,13 @@ void print_summary(const std::string& summary, bool output_is_taken) {
   std::fputs(summary.c_str(), stderr);
 }
 
+// The name that the release will have, and the checksum of its bytes.
+std::optional<ReleaseFile> signed_for(OutputFile& release) {
+  std::optional<ReleaseFile> file = release_file(release.stage());
+  if (file) file->name = release.path().filename().string();
+  return file;
+}
+
 class AuditCommand : public Command {
  public:
   [[nodiscard]] About about() const override {
@@ -100,9 +107,13 @@ class HideCommand : public Command {
     const HideResult result = hide(input_.load(job), options_, job);
     if (release_file_) write_sheet(result.release, *release_file_, job);
     if (plan_file_) plan_file_->write(plan_to_json(result.plan.value()));
+    if (plan_file_) plan_file_->stage();
+    report_.stage([&] {
+      return hide_page(result, release_file_ ? signed_for(*release_file_) : std::nullopt);
+    });
     if (release_file_) release_file_->commit();
     if (plan_file_) plan_file_->commit();
-    report_.write([&] { return hide_page(result, release_file(release_path_)); });
+    report_.commit();
     print_summary(presented(result, format_, hide_text, hide_csv, hide_json),
                   (release_file_ && release_file_->is_standard_output()) ||
                       (plan_file_ && plan_file_->is_standard_output()));
@@ -181,8 +192,9 @@ class ApplyCommand : public Command {
     const ApplyResult result =
         apply_plan(plan, read_sheet(input_.path, input_.file, job), options_, job);
     write_sheet(result.release, file, job);
+    report_.stage([&] { return apply_page(result, signed_for(file)); });
     file.commit();
-    report_.write([&] { return apply_page(result, release_file(release_path_)); });
+    report_.commit();
     print_summary(presented(result, format_, apply_text, apply_csv, apply_json),
                   file.is_standard_output());
     return Status::done;

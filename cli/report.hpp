@@ -44,9 +44,19 @@ class Report {
   /// Makes and writes the page, if one was asked for.
   template <typename MakePage>
   void write(MakePage make_page) {
+    stage(make_page);
+    commit();
+  }
+
+  /// As `write`, in two steps, for a command whose outputs should appear together.
+  template <typename MakePage>
+  void stage(MakePage make_page) {
     if (!file_) return;
     file_->write(make_page());
-    file_->commit();
+    file_->stage();
+  }
+  void commit() {
+    if (file_) file_->commit();
   }
 
  private:

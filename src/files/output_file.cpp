@@ -97,8 +97,12 @@ struct OutputFile::State {
     check(fdatasync(file.number()) == 0 || errno == EINVAL);
   }
 
+  [[nodiscard]] std::string staged_name() const {
+    return fmt::format("/proc/self/fd/{}", staged.number());
+  }
+
   [[nodiscard]] bool link_staged(const fs::path& name) const {
-    const std::string self = fmt::format("/proc/self/fd/{}", staged.number());
+    const std::string self = staged_name();
     return staged_beside_target &&
            linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
   }
@@ -178,6 +182,13 @@ void OutputFile::write(std::string_view bytes) {
   if (state_->buffer.size() + bytes.size() > buffer_size) state_->flush();
   if (bytes.size() > buffer_size) return state_->write_all(state_->staged, bytes);
   state_->buffer += bytes;
+}
+
+fs::path OutputFile::stage() {
+  State& state = *state_;
+  state.flush();
+  if (state.staged_beside_target) state.make_durable(state.staged);
+  return state.stream.is_open() ? fs::path() : fs::path(state.staged_name());
 }
 
 void OutputFile::commit() {

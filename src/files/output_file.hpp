@@ -21,6 +21,9 @@ class OutputFile {
   /// Then nothing else should be printed there.
   [[nodiscard]] bool is_standard_output() const;
   void write(std::string_view bytes);
+  /// Puts all that was written on the disk, so that a command with several outputs meets a full
+  /// disk before any has a name. Returns where the bytes can be read; empty for a pipe or a device.
+  std::filesystem::path stage();
   void commit();
 
  private:

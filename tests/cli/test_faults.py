@@ -3,6 +3,7 @@
 import gzip
 import os
 import resource
+import signal
 import subprocess
 
 import pytest
@@ -77,3 +78,17 @@ def test_reading_stops_at_the_memory_limit(cli, tmp_path):
     (tmp_path / "t.jsonl").write_text("".join(f'{{"k{n}":1}}\n' for n in range(50_000)))
     result = cli("rules", "t.jsonl", "--target", "k0", "--max-memory", "200M", status=3)
     assert "memory limit" in result.stderr
+
+
+def test_a_report_that_does_not_fit_leaves_no_release(cli, tmp_path):
+    def leave_room_for_the_release_alone():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    (tmp_path / "data.csv").write_text("g,d\na,x\n" + "a,y\n" * 9)
+    policy = ("--target", "d=x", "--max-confidence", "0.5")
+    outputs = ("-o", "out.csv", "--report", "out.html")
+    cli(
+        "hide", "data.csv", *policy, *outputs, status=2, preexec_fn=leave_room_for_the_release_alone
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["data.csv"]
