@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/mistakes/missed_target.hpp"
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/release/release.hpp"
 #include "roughcut/table/each_column.hpp"
@@ -65,13 +66,15 @@ void refuse_repeated_person(const Plan& plan, const Table& table) {
 }
 
 Release apply_to_baskets(const ReleaseSource& source, ApplyResult& result, Job& job) {
-  const Baskets baskets = read_planned_baskets(source.plan, source.sheet, source.cells, job);
-  note_unseen(result, baskets.items, planned_items(source.plan, baskets.items));
-  return release_baskets(source, baskets, job);
+  Plan plan = source.plan;
+  const Baskets baskets = read_planned_baskets(plan, source.sheet, source.cells, job);
+  widen_target(plan.columns[0], baskets.items, baskets.source, job);
+  note_unseen(result, baskets.items, planned_items(plan, baskets.items));
+  return release_baskets({source.sheet, plan, source.cells, source.keep_order}, baskets, job);
 }
 
 Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& job) {
-  const Plan& plan = source.plan;
+  Plan plan = source.plan;
   if (source.sheet.rows() == 0) {
     throw InputError(fmt::format("{} is empty: it has no rows", source.sheet.source));
   }
@@ -95,8 +98,9 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   });
   std::vector<const Column*> released;
   for (std::size_t index = 0; index < columns.size(); ++index) {
-    const ColumnPlan& rules = plan.columns[index];
+    ColumnPlan& rules = plan.columns[index];
     released.push_back(&columns[index]);
+    if (rules.role == Role::target) widen_target(rules, columns[index], sheet.source, job);
     if (rules.has_rules()) {
       note_unseen(result, columns[index], planned_labels(rules, columns[index]));
     }
@@ -108,7 +112,8 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   } else {
     refuse_repeated_person(plan, table);
   }
-  return release_table(source, released, std::move(weights), person ? &*person : nullptr, job);
+  return release_table({source.sheet, plan, source.cells, source.keep_order}, released,
+                       std::move(weights), person ? &*person : nullptr, job);
 }
 
 }  // namespace

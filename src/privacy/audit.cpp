@@ -7,9 +7,10 @@ namespace roughcut {
 
 void AuditOptions::declare(Options& options) {
   policy.declare(options);
-  options.list({"unrelated", "COLS",
-                "Known columns where the target's value means something else, and so is no leak"},
-               unrelated);
+  options.list(
+      {"unrelated", "COLS",
+       "Columns where the target's value, or one that looks like it, means something else"},
+      unrelated);
   options.add({"top", "N", "The most leaks of each kind to list"}, top, 1);
   table.declare(options);
   baskets.declare(options);

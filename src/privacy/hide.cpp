@@ -91,8 +91,9 @@ class Hiding {
     if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
     result.loss_from_k = loss_from_k(result, recoding);
 
-    result.before = audit_subject(subject_, options_.audit, {source_listing_work, /*exhaustive=*/false},
-                                  itemized_, job_);
+    withhold_identifiers();
+    result.before = audit_subject(subject_, options_.audit,
+                                  {source_listing_work, /*exhaustive=*/false}, itemized_, job_);
     // The source's audit may be cut short, but a release that changes nothing is audited in full.
     if (std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {
           return column.unchanged_cells == column.cells;
@@ -118,6 +119,19 @@ class Hiding {
   }
 
  private:
+  // The report goes to whoever signs it, and should not be a list of who has the target.
+  void withhold_identifiers() {
+    std::vector<bool> is_identifier(subject_.taxonomies.size());
+    for (const PricedColumn& column : columns_) is_identifier[column.index] = column.identifier;
+    for (Condition& condition : itemized_->vocabulary.conditions) {
+      if (is_identifier[condition.column] && !condition.label.empty() &&
+          subject_.taxonomies[condition.column]->leaves_under(condition.node) <
+              subject_.thresholds.k) {
+        condition.label = "(withheld)";
+      }
+    }
+  }
+
   [[nodiscard]] Release released(const Plan& plan, const Recoding& recoding) const {
     const ReleaseSource source{data_.sheet, plan, options_.audit.table.cells, options_.keep_order};
     if (subject_.baskets) return release_baskets(source, *subject_.baskets, job_);

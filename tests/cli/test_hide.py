@@ -213,3 +213,24 @@ def test_the_known_optima_of_adult(cli, public_data, target, bound, k, support, 
     assert result["optimal"]
     assert result["loss"] == pytest.approx(loss, abs=5e-7)
     cli("audit", "r.csv", *policy)
+
+
+def test_the_report_names_nobody(cli, tmp_path):
+    rows = "".join(f"Person {n:c}z,{'yes' if n % 5 == 0 else 'no'}\n" for n in range(97, 117))
+    (tmp_path / "data.csv").write_text("name,hiv\n" + rows)
+    policy = ("--target", "hiv=yes", "--max-confidence", "0.5")
+    result = cli(
+        "hide", "data.csv", *policy, "-o", "out.csv", "--report", "out.html", "--format", "json"
+    )
+    page = (tmp_path / "out.html").read_text()
+    assert "name = (withheld)" in page
+    assert "Person " not in page + result.stdout
+
+
+def test_names_that_each_fill_a_group_are_not_released(cli, tmp_path):
+    rows = [
+        f"Ann {n:c}z,{'no' if visit else 'yes'}\n" for n in range(97, 109) for visit in range(6)
+    ]
+    (tmp_path / "data.csv").write_text("Patient Name,relapse\n" + "".join(rows))
+    hide = ("hide", "data.csv", "--target", "relapse=yes", "--max-confidence", "1", "-o", "out.csv")
+    assert "--person 'Patient Name'" in cli(*hide, status=2).stderr

@@ -8,6 +8,8 @@
 #include <set>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/mistakes/missed_target.hpp"
+#include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/names.hpp"
 
@@ -37,7 +39,7 @@ std::string shared_codes_text(const Subject& subject,
     for (const auto& part : subject.target.conclusions[0].parts) values.insert(part.value);
     if (!values.contains(code)) values = {code};
     for (const std::string& value : values)
-      targets.push_back(fmt::format("--target {}={}", name, value));
+      targets.push_back("--target " + shell_word(fmt::format("{}={}", name, value)));
   }
   return fmt::format(
       "the target value {0} also occurs in {1}, where it is the same kind of code and would give "
@@ -45,16 +47,26 @@ std::string shared_codes_text(const Subject& subject,
       "there, say --unrelated {3}",
       in_quotes(shared[0].second), fmt::join(names, " and "),
       targets.empty() ? "" : fmt::format("add {}, or ", fmt::join(targets, " ")),
-      fmt::to_string(fmt::join(names, ",")));
+      shell_word(fmt::to_string(fmt::join(names, ","))));
 }
 
 std::string repeated_person_text(const std::string& name, const std::string& why) {
   return fmt::format(
       "column {0} looks like a person's identifier that repeats ({1}), and several rows of one "
       "person are not several people; name it with --person {2}, or, if it is no person's, leave "
-      "it "
-      "out with --ignore {2} or give it a taxonomy with --taxonomy {2}=FILE",
-      in_quotes(name), why, name);
+      "it out with --ignore {2} or give it a taxonomy with --taxonomy {2}=FILE",
+      in_quotes(name), why, shell_word(name));
+}
+
+void refuse_person_spelled_twice(const Subject& subject) {
+  const Column& column = subject.column(*subject.person);
+  const std::vector<Lookalike> found = values_spelled_twice(column);
+  if (found.empty()) return;
+  throw InputError(fmt::format(
+      "{}: {} and {} in column {} look like one person, who would count as two; spell them in one "
+      "way or, if they are two, say --unrelated {}",
+      subject.source(), in_quotes(found[0].target), in_quotes(column.label(found[0].value)),
+      in_quotes(column.name), shell_word(column.name)));
 }
 
 // The user may mean it, so this is no stop.
@@ -73,7 +85,25 @@ void notice_unprotected_codes(const Subject& subject, Job& job) {
   }
 }
 
+void notice_kept_codes(const Subject& subject, const std::vector<bool>& unrelated, Job& job) {
+  for (const std::size_t index : subject.kept) {
+    const Column& column = subject.column(index);
+    if (const auto code = unrelated[index] ? std::nullopt : shared_code(subject, column)) {
+      job.notice(fmt::format(
+          "the target value {} also occurs in column {}, which --keep releases with no bound on it",
+          in_quotes(*code), in_quotes(column.name)));
+    }
+  }
+}
+
 }  // namespace
+
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \n\"'`$&|;<>()*?!#\\") == std::string::npos) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
 
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
@@ -100,7 +130,7 @@ void refuse_repeated_person(const Subject& subject, std::size_t index) {
 
 void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job,
                      bool whole_rows) {
-  if (subject.baskets) return;
+  if (subject.baskets) return refuse_missed_target(subject, {!options.unrelated.empty()}, job);
   std::vector<bool> unrelated(subject.table.columns.size());
   for (const std::string& name : options.unrelated) {
     unrelated[subject.table.column_index(name, "--unrelated")] = true;
@@ -126,8 +156,15 @@ void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& j
       faults.push_back(repeated_person_text(name, *reasons[place]));
   }
   if (!shared.empty()) faults.push_back(shared_codes_text(subject, shared));
-  if (faults.empty()) return notice_unprotected_codes(subject, job);
-  throw InputError(fmt::format("{}: {}", subject.source(), fmt::join(faults, ". Also, ")));
+  if (!faults.empty()) {
+    throw InputError(fmt::format("{}: {}", subject.source(), fmt::join(faults, ". Also, ")));
+  }
+  refuse_missed_target(subject, unrelated, job);
+  if (whole_rows && subject.person && !unrelated[*subject.person]) {
+    refuse_person_spelled_twice(subject);
+  }
+  notice_unprotected_codes(subject, job);
+  notice_kept_codes(subject, unrelated, job);
 }
 
 }  // namespace roughcut

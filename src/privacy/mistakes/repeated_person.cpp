@@ -18,6 +18,10 @@ constexpr std::string_view people[] = {
 constexpr std::string_view numbers[] = {"id",  "ids", "identifier", "nbr",  "no",  "nr",
                                         "num", "key", "number",     "uuid", "ref", "hash"};
 constexpr std::string_view identifiers[] = {"mrn", "ssn", "pid", "uid", "usubjid", "empi", "email"};
+// What a person is called or reached by, with its words run together.
+constexpr std::string_view personal_details[] = {
+    "name",     "fullname", "firstname", "lastname",    "surname", "familyname", "givenname",
+    "forename", "phone",    "telephone", "phonenumber", "mobile",  "address",    "emailaddress"};
 
 constexpr Code fewest_values_by_name = 3;
 constexpr Code fewest_values = 20;
@@ -50,6 +54,18 @@ bool is_named_for_a_person(const Column& column) {
              (number == "id" && name == fmt::format("id{}", person));
     });
   });
+}
+
+// Two people may share a name, so a few repeats mean nothing, and are hidden as any identifier is.
+// Names that each fill a group would be released.
+bool repeats_a_personal_detail(const Column& column, Count rows) {
+  constexpr Count rows_of_a_group = 5;
+  if (column.values < fewest_values / 2 || rows < rows_of_a_group * column.values) return false;
+  std::string name;
+  for (const std::string& word : words_of(column.name)) {
+    if (!name.empty() || !is_among(word, people)) name += word;
+  }
+  return is_among(name, personal_details);
 }
 
 bool has_hidden_cells(const Column& column) {
@@ -124,7 +140,9 @@ bool could_be_identifiers(const Column& column) {
 std::optional<std::string> why_repeated_person(const Table& table, std::size_t index,
                                                std::span<const Code> persons) {
   const Column& column = table.columns[index];
-  const bool named = column.values >= fewest_values_by_name && is_named_for_a_person(column);
+  const bool named = (column.values >= fewest_values_by_name && is_named_for_a_person(column)) ||
+                     repeats_a_personal_detail(
+                         column, std::max<Count>(table.total_weight, std::ssize(column.codes)));
   if ((!named && !could_be_identifiers(column)) || is_generalized(column)) return std::nullopt;
   const Pairs pairs = sample_of(repeats_in(column, persons));
   const bool has_weights = persons.empty() && table.total_weight > static_cast<Count>(table.rows);

@@ -1,0 +1,130 @@
+#include "roughcut/privacy/mistakes/other_spellings.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "roughcut/table/folding.hpp"
+
+namespace roughcut {
+namespace {
+
+using Likeness = Lookalike::Likeness;
+constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::string_view digits_and_dots = "0123456789.";
+
+// Short forms such as `t` and `1` mean yes only beside a word that does, in a column of few values.
+constexpr Code most_values_of_a_flag = 8;
+struct Answer {
+  std::string_view words[3];
+  std::string_view short_forms[4];
+};
+constexpr Answer answers[] = {{{"yes", "true", "positive"}, {"y", "t", "pos", "1"}},
+                              {{"no", "false", "negative"}, {"n", "f", "neg", "0"}}};
+
+bool are_one_answer(std::string_view a, std::string_view b) {
+  return std::ranges::any_of(answers, [&](const Answer& answer) {
+    const auto is_word = [&](auto key) { return std::ranges::count(answer.words, key) > 0; };
+    const auto is_short = [&](auto key) { return std::ranges::count(answer.short_forms, key) > 0; };
+    return (is_word(a) && (is_word(b) || is_short(b))) || (is_short(a) && is_word(b));
+  });
+}
+
+// Without what exports add and drop: quotes, a final stop, a number's zeros, and an ICD code's dot.
+std::string loose_key(std::string_view text) {
+  std::string key = folded(text);
+  const std::size_t first = key.find_first_not_of("'\"=");
+  const std::size_t last = key.find_last_not_of("'\".");
+  if (first == nowhere || last == nowhere || last < first) return key;
+  const bool is_quoted = key.find_first_of("'\"") < first;
+  key.erase(last + 1).erase(0, is_quoted ? first : 0);
+  if (key.find_first_not_of(digits_and_dots) == nowhere) {
+    const std::size_t dot = key.find('.');
+    if (dot != nowhere && key.find_first_not_of('0', dot + 1) == nowhere) key.erase(dot);
+    while (key.size() > 1 && key[0] == '0' && key[1] != '.') key.erase(0, 1);
+  } else if (key[0] >= 'a' && key[0] <= 'z' &&
+             key.find_first_not_of(digits_and_dots, 1) == nowhere) {
+    std::erase(key, '.');
+  }
+  return key;
+}
+
+class Targets {
+ public:
+  explicit Targets(const Column& column) : column_(column) {}
+
+  void add(const std::string& text) {
+    if (!text.empty()) by_key_.emplace(loose_key(text), text);
+  }
+
+  [[nodiscard]] std::optional<std::string> spelled_as(std::string_view text) const {
+    const std::string key = loose_key(text);
+    if (const auto found = by_key_.find(key); found != by_key_.end()) return found->second;
+    if (column_.values > most_values_of_a_flag) return std::nullopt;
+    std::optional<std::string> first;
+    for (const auto& [other, target] : by_key_) {
+      if (are_one_answer(key, other) && (!first || target < *first)) first = target;
+    }
+    return first;
+  }
+
+  // One character, as in `N/A`, says too little.
+  [[nodiscard]] std::optional<std::string> among(std::string_view text,
+                                                 std::string_view separators) const {
+    if (column_.kind != Kind::text || text.find_first_of(separators) == nowhere) return {};
+    for (std::size_t start = 0; start < text.size();) {
+      const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+      const auto found = by_key_.find(loose_key(text.substr(start, end - start)));
+      if (found != by_key_.end() && found->first.size() > 1) return found->second;
+      start = end + 1;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Column& column_;
+  std::unordered_map<std::string, std::string> by_key_;
+};
+
+}  // namespace
+
+std::vector<Lookalike> lookalikes(const Column& column, const std::vector<bool>& is_target,
+                                  std::span<const std::string> names) {
+  Targets targets(column);
+  for (const std::string& name : names) targets.add(name);
+  for (Code value = 0; value < column.values; ++value) {
+    if (is_target[value]) targets.add(column.label(value));
+  }
+  std::vector<Lookalike> found;
+  for (Code value = 0; value < column.values; ++value) {
+    if (is_target[value] || value == column.missing) continue;
+    const std::string text = column.label(value);
+    if (const auto spelled = targets.spelled_as(text)) {
+      found.push_back({value, *spelled});
+    } else if (const auto listed = targets.among(text, ";,|/\n")) {
+      found.push_back({value, *listed, Likeness::listed});
+    } else if (const auto wider = targets.among(text, " +()")) {
+      found.push_back({value, *wider, Likeness::narrower});
+    } else if (column.kind == Kind::text && text.find('.') != nowhere) {
+      const auto category = targets.spelled_as(text.substr(0, text.find('.')));
+      if (category) found.push_back({value, *category, Likeness::narrower});
+    }
+  }
+  return found;
+}
+
+std::vector<Lookalike> values_spelled_twice(const Column& column) {
+  std::vector<Lookalike> found;
+  if (column.kind != Kind::text) return found;
+  Targets earlier(column);
+  for (Code value = 0; value < column.values; ++value) {
+    if (value == column.missing) continue;
+    const std::string text = column.label(value);
+    const std::optional<std::string> twin = earlier.spelled_as(text);
+    if (twin && folded(*twin) != folded(text)) found.push_back({value, *twin});
+    if (!twin) earlier.add(text);
+  }
+  return found;
+}
+
+}  // namespace roughcut

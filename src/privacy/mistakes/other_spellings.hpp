@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "roughcut/table/column.hpp"
+
+/// A target that some rows write in another way would be bounded in the other rows alone. Case and
+/// spaces never count; these are the differences that probably do not, but might.
+namespace roughcut {
+
+struct Lookalike {
+  enum class Likeness {
+    same,      ///< `042` for `42`, `B201` for `B20.1`, or `Y` for `yes`.
+    listed,    ///< `flu; HIV` for `HIV`.
+    narrower,  ///< `B20.1` for `B20`, or `HIV positive` for `HIV`.
+  };
+
+  Code value = 0;
+  std::string target;  ///< The text that it resembles.
+  Likeness likeness = Likeness::same;
+
+  /// An item is one thing, whatever its name lists: `cling film/bags` is not `bags`.
+  [[nodiscard]] bool means_target(bool is_item) const {
+    return likeness == Likeness::same || (likeness == Likeness::listed && !is_item);
+  }
+};
+
+/// The values outside the target that resemble one inside it, or one of `names`. `is_target` has an
+/// entry for each value.
+std::vector<Lookalike> lookalikes(const Column& column, const std::vector<bool>& is_target,
+                                  std::span<const std::string> names);
+
+/// For a column whose every value is a target: those that seem to be an earlier one, in a spelling
+/// that differs by more than case and spaces.
+std::vector<Lookalike> values_spelled_twice(const Column& column);
+
+}  // namespace roughcut

@@ -1,0 +1,110 @@
+"""A target must not slip past its bound because some rows write it in another way."""
+
+import pytest
+
+BOUND = ("--max-confidence", "0.4")
+
+
+def diagnoses(path, target, other, harmless="V1"):
+    """Group a has the target in 1 row of 10; all 5 rows of group b have the other value."""
+    path.write_text(f"g,dx\na,{target}\n" + f"a,{harmless}\n" * 9 + f'b,"{other}"\n' * 5)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("target", "other"),
+    [
+        ("42", "042"),
+        ("042", "42"),
+        ("042", "42.0"),
+        ("42", "'42"),
+        (">50K", ">50K."),
+        ("B20.1", "B201"),
+        ("HIV", "flu; hiv"),
+        ("HIV", "HIV/AIDS"),
+        ("yes", "Y"),
+        ("1", "true"),
+    ],
+)
+def test_another_spelling_stops_until_it_is_settled(cli, tmp_path, target, other):
+    data = diagnoses(tmp_path / "data.csv", target, other)
+    policy = ("--target", f"dx={target}", *BOUND)
+    assert "seems to mean the target" in cli("audit", data, *policy, status=2).stderr
+    cli("hide", data, *policy, "-o", "out.csv", status=2)
+    cli("audit", data, *policy, "--target", f"dx={other}", status=1)
+    cli("audit", data, *policy, "--unrelated", "dx")
+
+
+@pytest.mark.parametrize(
+    ("target", "other"),
+    [(">50K", "<=50K"), ("42", "250.42"), ("42", "420"), ("A", "N/A"), ("T", "Y"), ("=5", "5")],
+)
+def test_different_values_do_not_stop(cli, tmp_path, target, other):
+    data = diagnoses(tmp_path / "data.csv", target, other)
+    assert cli("audit", data, "--target", f"dx={target}", *BOUND).stderr == ""
+
+
+def test_a_narrower_code_gets_a_notice(cli, tmp_path):
+    data = diagnoses(tmp_path / "data.csv", "B20", "B20.1")
+    assert "--target dx=B20.1" in cli("audit", data, "--target", "dx=B20", *BOUND).stderr
+
+
+def test_a_second_column_that_lost_its_zeros(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("g,dx,dx2\na,042,7\n" + "a,7,7\n" * 9 + "b,7,42\n" * 5)
+    result = cli("audit", "data.csv", "--target=dx=042", "--target=dx2=042", *BOUND, status=2)
+    assert "add --target dx2=42" in result.stderr
+
+
+def test_a_whole_column_with_a_value_in_two_spellings(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("g,dx\n" + "a,042\na,42\n" * 2 + "a,7\n")
+    assert "one value" in cli("audit", "data.csv", "--target", "dx", *BOUND, status=2).stderr
+
+
+def test_a_node_needs_its_taxonomy_in_each_column(cli, tmp_path):
+    (tmp_path / "tree.csv").write_text("HIV;viral\ngout;chronic\n")
+    (tmp_path / "data.csv").write_text(
+        "g,dx,dx2\na,HIV,gout\n" + "a,gout,gout\n" * 9 + "b,gout,HIV\n" * 5
+    )
+    audit = ("audit", "data.csv", "--target=dx=viral", "--target=dx2=viral", *BOUND)
+    assert "--taxonomy dx2=FILE" in cli(*audit, "--taxonomy=dx=tree.csv", status=2).stderr
+    cli(*audit, "--taxonomy=dx=tree.csv", "--taxonomy=dx2=tree.csv", status=1)
+
+
+def test_an_item_in_another_case_than_the_one_under_the_node(cli, tmp_path):
+    (tmp_path / "tree.csv").write_text("HIV;viral\n")
+    (tmp_path / "data.csv").write_text("HIV,a\n" + "a,c\n" * 9 + "b,hiv\n" * 5)
+    policy = ("--target", "viral", "--k", "1", *BOUND)
+    result = cli("audit", "data.csv", "--baskets", "--taxonomy", "tree.csv", *policy, status=2)
+    assert "add --target hiv" in result.stderr
+
+
+def test_an_item_is_no_list(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("bags,a\n" + "a,film/bags\n" * 9)
+    cli("audit", "data.csv", "--baskets", "--target", "bags", "--k", "1", *BOUND)
+
+
+def test_a_plan_counts_the_spellings_of_new_rows(cli, tmp_path):
+    first = diagnoses(tmp_path / "first.csv", "42", "7")
+    cli("hide", first, "--target", "dx=42", *BOUND, "--global", "--plan", "plan.json")
+    cli(
+        "apply",
+        "plan.json",
+        diagnoses(tmp_path / "next.csv", "42", "042"),
+        "-o",
+        "out.csv",
+        status=1,
+    )
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_kept_column_with_the_target_gets_a_notice(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("g,dx,dx2\na,HIV,flu\n" + "a,flu,HIV\n" * 9)
+    result = cli("audit", "data.csv", "--target", "dx=HIV", "--keep", "dx2", *BOUND)
+    assert "--keep releases" in result.stderr
+
+
+def test_a_person_in_two_spellings_is_not_two_people(cli, tmp_path):
+    (tmp_path / "data.csv").write_text("mrn,g,dx\n007,a,x\n7,a,x\n1,a,x\n2,a,x\n3,a,HIV\n")
+    audit = ("audit", "data.csv", "--target", "dx=HIV", "--person", "mrn", *BOUND)
+    assert "one person" in cli(*audit, status=2).stderr
+    cli(*audit, "--unrelated", "mrn")
