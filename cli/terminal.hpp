@@ -7,7 +7,7 @@
 
 namespace roughcut::cli {
 
-/// Writes to standard output.
+/// Writes to standard output. On a terminal, control characters are shown as escapes.
 void print(std::string_view text);
 
 /// Writes a notice or an error to standard error.

@@ -156,7 +156,7 @@ std::string as_json(const Evaluation& result) {
                               {"auc", or_null(label.auc)},
                               {"roc", roc}});
   }
-  return json.dump() + '\n';
+  return json.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace

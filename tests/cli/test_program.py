@@ -84,3 +84,18 @@ def test_progress_shows_on_a_terminal_until_ctrl_c(program, endless, tmp_path):
         assert process.wait(timeout=30) == -signal.SIGINT
     os.close(terminal)
     assert os.listdir(tmp_path) == ["wide.csv"]
+
+
+@pytest.mark.parametrize("command", ["rules", "reducts", "learn"])
+def test_csv_cannot_steer_a_terminal(program, tmp_path, command):
+    (tmp_path / "data.csv").write_text("a\x1b[2J\x9b,d\n" + "x,1\ny,2\n" * 20, encoding="utf-8")
+    terminal, its_end = pty.openpty()
+    arguments = [program, command, "data.csv", "--target", "d", "--format", "csv"]
+    subprocess.run(arguments, cwd=tmp_path, stdout=its_end, check=True, timeout=60)
+    shown = b""
+    while b"[2J" not in shown or not shown.endswith(b"\n"):
+        shown += os.read(terminal, 1000)
+    os.close(its_end)
+    os.close(terminal)
+    assert rb"a\x1b[2J\u009b" in shown
+    assert b"\x1b" not in shown
