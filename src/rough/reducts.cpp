@@ -105,7 +105,9 @@ void ReductsOptions::declare(Options& options) {
 
 Reducts find_reducts(const Dataset& data, const ReductsOptions& options, Job& job) {
   if (data.sheet.basket_lines) throw InputError("reducts needs a table; baskets have no columns");
-  const Question question = prepare_question(data, options.question, job);
+  // No rules are sought, so even a key can be the target.
+  const Question question =
+      prepare_question(data, options.question, job, /*most_conclusions=*/data.sheet.rows());
   job.begin("finding the core");
   std::vector<Code> source_classes;
   const DecisionTable table =

@@ -21,10 +21,18 @@ void QuestionOptions::declare_reading(Options& options) {
   table.declare(options);
 }
 
-Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job) {
+Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job,
+                          std::size_t most_conclusions) {
   Question question{.table = read_table(data.sheet, options.table, job)};
   question.taxonomies = given_taxonomies(data, question.table);
   question.target = find_target(options.target, question.table, question.taxonomies);
+  if (const std::size_t values = question.target.conclusions.size(); values > most_conclusions) {
+    throw InputError(fmt::format(
+        "{}: column {} has {} different values, and rules are sought for at most {}; group them, "
+        "or name one value or taxonomy node with --target COL=VALUE",
+        question.table.source, in_quotes(question.table.columns[question.target.columns[0]].name),
+        values, most_conclusions));
+  }
   question.cuts =
       cut_numbers(question.table, question.taxonomies, question.target, options.cuts, job);
   question.columns = condition_columns(question.table, question.target);

@@ -27,7 +27,11 @@ struct Question {
   std::vector<std::size_t> columns;  ///< Those that give conditions.
 };
 
-Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job);
+/// Each conclusion has a search of its own, so a target of more values than this is refused.
+inline constexpr std::size_t max_conclusions = 10'000;
+
+Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job,
+                          std::size_t most_conclusions = max_conclusions);
 
 /// The column that `option` names. Throws InputError if there is none, or it holds the target.
 std::size_t condition_column(const Question& question, const std::string& name,

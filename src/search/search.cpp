@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "roughcut/job/errors.hpp"
 #include "roughcut/search/traversal.hpp"
 
 namespace roughcut {
@@ -16,6 +17,25 @@ void search_once(const ItemRows& rows, const Query& query, bool in_order, Job& j
                  const RuleSink& sink) {
   const std::atomic<Count> min_count = std::max<Count>(query.min_count, 1);
   traverse({index_for(rows, query, job), query, min_count}, in_order, job, sink);
+}
+
+// Under Goal::all, each column that is nearly constant doubles the sets that share a count, so one
+// round can outgrow any forecast. The work of a round whose threshold rises depends on the threads'
+// timing, so a result cannot rest on it: the search stops, as at a time limit.
+double search_round(const SearchSpace& space, const TopBudget* budget, Job& job,
+                    const RuleSink& sink) {
+  constexpr std::size_t most_budgets = 4;
+  if (budget == nullptr || space.query.goal != Goal::all) {
+    return static_cast<double>(traverse(space, false, job, sink));
+  }
+  try {
+    return static_cast<double>(traverse(space, false, job, sink, most_budgets * budget->work));
+  } catch (const TooMuchWork&) {
+    throw LimitError(
+        "stopped, with the result incomplete: there are too many combinations of conditions to "
+        "find the largest of all rules; set --max-length, or leave out --all for the minimal "
+        "rules; with --top the search goes on to the end");
+  }
 }
 
 }  // namespace
@@ -92,19 +112,19 @@ RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, 
     std::atomic<Count> min_count = floor;
     RuleList best;
     std::size_t next_pruning = most;
-    const auto work = static_cast<double>(
-        traverse({index, query, min_count}, false, job, [&](const RuleList& batch) {
-          for (std::size_t at = 0; at < batch.size(); ++at) {
-            const RuleView rule = batch[at];
-            if (rule.count >= min_count && (!accept || accept(rule))) best.push_back(rule);
-          }
-          if (best.size() >= next_pruning) {
-            best = best_rules(best, most, before);
-            min_count = best[most - 1].count;
-            next_pruning = most + most / 2 + 1;
-          }
-          return true;
-        }));
+    const RuleSink keep_best = [&](const RuleList& batch) {
+      for (std::size_t at = 0; at < batch.size(); ++at) {
+        const RuleView rule = batch[at];
+        if (rule.count >= min_count && (!accept || accept(rule))) best.push_back(rule);
+      }
+      if (best.size() >= next_pruning) {
+        best = best_rules(best, most, before);
+        min_count = best[most - 1].count;
+        next_pruning = most + most / 2 + 1;
+      }
+      return true;
+    };
+    const double work = search_round({index, query, min_count}, budget, job, keep_best);
     if (best.size() >= most || floor == lowest) return best_rules(best, most, before);
 
     // The threshold never rose in this round, so its work did not depend on the threads' timing.

@@ -33,7 +33,8 @@ struct RuleTotals {
 RuleTotals count_rules(const ItemRows& rows, const Query& query, Job& job);
 
 /// Lets `search_top` settle for fewer rules, if the rest are so rare that they would take long to
-/// find. It counts work and not seconds, so the result is always the same.
+/// find. It counts work and not seconds, so the result is always the same. Under Goal::all,
+/// a round that takes several times the budget throws LimitError.
 struct TopBudget {
   /// One core does about this much in two seconds.
   std::size_t work = 9'000'000'000;

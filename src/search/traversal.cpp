@@ -19,11 +19,17 @@ namespace {
 constexpr std::size_t rules_per_batch = 2048;
 constexpr std::size_t work_between_checks = std::size_t{1} << 18;
 
+// The work that all the threads together may do.
+struct Allowance {
+  std::size_t most;
+  std::atomic<std::size_t> spent = 0;
+};
+
 // One thread's depth-first search.
 class Explorer {
  public:
-  Explorer(const SearchSpace& space, WorkQueue& queue, Job& job)
-      : space_(space), queue_(queue), job_(job) {}
+  Explorer(const SearchSpace& space, WorkQueue& queue, Allowance& allowance, Job& job)
+      : space_(space), queue_(queue), allowance_(allowance), job_(job) {}
 
   void explore(WorkQueue::Task task) {
     task_ = std::move(task);
@@ -73,6 +79,8 @@ class Explorer {
     if (check_due) {
       next_check_ = work_ + work_between_checks;
       job_.check();
+      if ((allowance_.spent += work_ - std::exchange(charged_, work_)) > allowance_.most)
+        throw TooMuchWork();
     }
     // Even a few rules may raise the threshold, so they are not held back for long.
     if (found_.size() >= (check_due ? 1 : rules_per_batch))
@@ -105,23 +113,27 @@ class Explorer {
 
   const SearchSpace& space_;
   WorkQueue& queue_;
+  Allowance& allowance_;
   Job& job_;
   WorkQueue::Task task_;
   std::vector<std::unique_ptr<Level>> levels_;
   ItemScratch scratch_;
   RuleList found_;
   std::size_t work_ = 0;
+  std::size_t charged_ = 0;
   std::size_t next_check_ = 0;
 };
 
-std::size_t explore_all(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+std::size_t explore_all(const SearchSpace& space, bool in_order, std::size_t most_work, Job& job,
+                        const RuleSink& sink) {
   if (space.index.conclusions() == 0) return 0;
   std::atomic<std::size_t> work = 0;
+  Allowance allowance{most_work};
   WorkQueue queue(sink, in_order);
   queue.offer({{0}, space.index.conclusions(), nullptr});
   job.parallel_for(job.threads(), [&](std::size_t, std::size_t) {
     try {
-      Explorer explorer(space, queue, job);
+      Explorer explorer(space, queue, allowance, job);
       while (auto task = queue.take()) explorer.explore(std::move(*task));
       work += explorer.work();
     } catch (...) {
@@ -134,18 +146,19 @@ std::size_t explore_all(const SearchSpace& space, bool in_order, Job& job, const
 
 }  // namespace
 
-std::size_t traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink) {
+std::size_t traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink,
+                     std::size_t most_work) {
   const Query& query = space.query;
   const bool certain = query.min_confidence == Fraction{1, 1};
   if (query.goal != Goal::rare && (query.goal != Goal::minimal || certain)) {
-    return explore_all(space, in_order, job, sink);
+    return explore_all(space, in_order, most_work, job, sink);
   }
 
   // Confidence is not monotone, so a branch cannot tell whether a rule is minimal. But in order,
   // every more general rule has already come by.
   GeneralRules known(space.index);
   RuleList minimal;
-  return explore_all(space, true, job, [&](const RuleList& batch) {
+  return explore_all(space, true, most_work, job, [&](const RuleList& batch) {
     minimal.clear();
     for (std::size_t at = 0; at < batch.size(); ++at) {
       if (known.add_if_minimal(batch[at])) minimal.push_back(batch[at]);

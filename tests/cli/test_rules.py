@@ -231,3 +231,11 @@ def test_known_numbers_of_certain_rules(cli, public_data, name, target, rules):
     options = ("--target", target, "--min-support", 1, "--min-confidence", 1, "--nominal", "all")
     result = cli("defaults", public_data / "tables" / f"{name}.csv", *options, "--count")
     assert int(result.stdout) == rules
+
+
+def test_a_target_of_countless_values_is_refused_where_rules_are_sought(cli, tmp_path):
+    (tmp_path / "keys.csv").write_text("a,d\n" + "".join(f"k{n},{n}\n" for n in range(10_001)))
+    for command in ["rules", "defaults", "lattice"]:
+        assert "10001 different" in cli(command, "keys.csv", "--target", "d", status=2).stderr
+    assert cli("rules", "keys.csv", "--target", "d=5", "--count").stdout == "1\n"
+    assert cli("reducts", "keys.csv", "--target", "d", "--count").stdout == "1\n"

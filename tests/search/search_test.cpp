@@ -192,6 +192,14 @@ TEST(Search, OutOfBudgetTheTopRulesAreAllThoseDownToACount) {
   EXPECT_EQ(sorted(listed(top)), sorted(listed(search_all(rows, query, 1))));
 }
 
+TEST(Search, ABudgetStopsARoundOfCountlessTies) {
+  std::mt19937 random(3);
+  const ItemRows rows = random_rows(random, {50, 60, 1.0});
+  Job job({.threads = 3});
+  TopBudget budget{.work = 2'000'000};
+  EXPECT_THROW(search_top(rows, {.goal = Goal::all}, 100, job, {}, {}, &budget), LimitError);
+}
+
 // There are 2^60 rules here, so each of these ends only if it is stopped.
 TEST(Search, StopsWhenTheSinkOrTheJobSaysSo) {
   std::mt19937 random(3);
