@@ -1,12 +1,23 @@
+#include <map>
+
 #include "command.hpp"
 #include "output.hpp"
 #include "roughcut/present/export/export.hpp"
 #include "roughcut/store/model_file.hpp"
 #include "roughcut/store/plan_file.hpp"
+#include "roughcut/table/folding.hpp"
 #include "saved_file.hpp"
 
 namespace roughcut::cli {
 namespace {
+
+std::optional<ExportOptions::Language> language_named_by(const std::filesystem::path& path) {
+  using enum ExportOptions::Language;
+  const std::map<std::string, ExportOptions::Language> languages{
+      {".sql", sql}, {".pmml", pmml}, {".pl", prolog}, {".txt", text}, {".csv", csv}};
+  const auto named = languages.find(folded(path.extension().string()));
+  return named == languages.end() ? std::nullopt : std::optional(named->second);
+}
 
 class ExportCommand : public Command {
  public:
@@ -27,11 +38,12 @@ class ExportCommand : public Command {
   }
 
   Status execute(Job& /*job*/) override {
+    if (!options_.to) options_.to = language_named_by(path_);
     const std::string saved = read_saved_file(source_);
     const std::string text = Saved::format_of(saved, source_) == "plan"
                                  ? export_plan(plan_from_json(saved, source_), options_)
                                  : export_model(model_from_json(saved, source_), options_);
-    if (path_.empty()) {
+    if (path_.empty() || path_ == "-") {
       print(text);
       return Status::done;
     }

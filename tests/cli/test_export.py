@@ -82,3 +82,10 @@ def test_a_value_cannot_steer_the_terminal(cli, tmp_path, to):
     text = cli("export", model_of(cli, tmp_path, ["a"], ["p\x1b[2J", "q"]), "--to", to).stdout
     assert "[2J" in text
     assert "\x1b" not in text
+
+
+@pytest.mark.parametrize(("name", "language"), [("m.sql", "sql"), ("m.PL", "prolog")])
+def test_the_file_name_gives_the_language(cli, tmp_path, name, language):
+    model = model_of(cli, tmp_path, ["a"], ["x", "y"])
+    cli("export", model, "-o", name)
+    assert (tmp_path / name).read_text() == cli("export", model, "--to", language).stdout
