@@ -41,17 +41,25 @@ class LearnCommand : public Command {
 
   Status execute(Job& job) override {
     std::optional<OutputFile> file;
-    if (!path_.empty()) file.emplace(path_, input_.paths());
+    const bool piped = path_ == "-";
+    if (!path_.empty() && !piped) file.emplace(path_, input_.paths());
     report_.open(input_.paths(), {path_});
     const Model model = learn(input_.load(job), options_, job);
     if (file) {
       file->write(model_to_json(model));
       file->commit();
+    } else if (piped) {
+      print(model_to_json(model));
     } else {
       job.notice("the model is not saved; to keep it, add -o MODEL.json");
     }
     report_.write([&] { return model_page(model); });
-    if (!file || !file->is_standard_output()) print(model_text(model, format_));
+    const std::string summary = model_text(model, format_);
+    if (piped || (file && file->is_standard_output())) {
+      tell(trimmed(summary));
+    } else {
+      print(summary);
+    }
     return Status::done;
   }
 
@@ -91,7 +99,7 @@ class PredictCommand : public Command {
     const auto named = text_formats.find(folded(std::filesystem::path(path_).extension().string()));
     if (named == text_formats.end()) check_sheet_name(path_);
     std::optional<OutputFile> file;
-    if (!path_.empty())
+    if (!path_.empty() && path_ != "-")
       file.emplace(path_, std::vector<std::filesystem::path>{model_path_, input_.path});
     const Model model = load_model(model_path_);
     input_.file.keep_empty_rows = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "roughcut/model/one_against_rest.hpp"
 #include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
@@ -29,6 +30,10 @@ void match_numerals(const Feature& feature, const Column& column, std::vector<Co
 FeatureCells cells_of(const Feature& feature, const Column& column) {
   FeatureCells cells{column.codes, column.numbers};
   if (feature.values.empty()) return cells;
+  if (feature.split) {
+    cells.values = labels_of(*feature.split, column);
+    return cells;
+  }
   cells.values.assign(column.values, FeatureCells::no_value);
   for (Code place = 0; place < feature.values.size(); ++place) {
     const auto code = column.find(feature.values[place]);

@@ -11,7 +11,9 @@
 #include "roughcut/model/scorecard.hpp"
 #include "roughcut/model/sheet_cells.hpp"
 #include "roughcut/model/training_rows.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -23,16 +25,40 @@ struct Truth {
   std::vector<Count> weights;  ///< 0 for a row that has no label.
 };
 
+/// Whether `target` is the COL=VALUE that the model was learned with.
+bool repeats_split(const Feature& learned, const std::string& target) {
+  if (!learned.split) return false;
+  const std::string start = folded(learned.name + '=');
+  const std::size_t sign = target.rfind('=');
+  const std::string& value = learned.values[learned.split->label];
+  if (folded(target) == folded(learned.name + '=' + value)) return true;
+  // A number or a date has many spellings.
+  const std::string typed = target.substr(sign + 1);
+  if (folded(target.substr(0, sign + 1)) != start) return false;
+  if (learned.split->kind != Kind::number) return learned.split->kind == Kind::date;
+  return !parse_number(typed) || parse_number(typed) == parse_number(value);
+}
+
 Column read_target(const Model& model, const Sheet& test, const LearnOptions& options) {
+  const Feature& learned = model.target;
   Strings names;
   for (const SheetColumn& column : test.columns) names.push_back(column.name);
-  const auto index = options.target.empty() ? find_name(model.target.name, names)
-                                            : test.column_index(options.target, "--target");
+  const bool names_value =
+      options.target.find('=') != std::string::npos && !find_name(options.target, names);
+  if (names_value && !repeats_split(learned, options.target)) {
+    throw InputError(
+        fmt::format("the model was not learned for {}; leave out --target, or name only the column",
+                    in_quotes(options.target)));
+  }
+  const auto index = options.target.empty() || names_value
+                         ? find_name(learned.name, names)
+                         : test.column_index(options.target, "--target");
   if (!index) {
     throw InputError(fmt::format("{} has no column {} with the true labels; name it with --target",
-                                 test.source, in_quotes(model.target.name)));
+                                 test.source, in_quotes(learned.name)));
   }
-  return read_column(test, *index, with_missing_of(model, options.table.cells), model.target.kind);
+  return read_column(test, *index, with_missing_of(model, options.table.cells),
+                     learned.split ? learned.split->kind : learned.kind);
 }
 
 Truth read_truth(const Model& model, const Sheet& test, const LearnOptions& options, Job& job) {

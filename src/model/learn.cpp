@@ -25,7 +25,9 @@ Model learn_style(const Training& training, const LearnOptions& options, Job& jo
 }  // namespace
 
 void LearnOptions::declare(Options& options) {
-  options.add({"target", "COL", "The column to predict"}, target);
+  options.add({"target", "COL[=VALUE]",
+               "The column to predict, or one value or taxonomy node against the rest"},
+              target);
   options.choice(
       {"style", "", "A short ordered list, a weighted vote, or default rules by confidence"}, style,
       style_names());
@@ -45,6 +47,7 @@ void LearnOptions::declare(Options& options) {
 
 Model learn(const Training& training, const LearnOptions& options, Job& job, bool announce) {
   Model model = learn_style(training, options, job, announce);
+  model.target.split = training.split;
   model.missing = options.table.cells.missing;
   return model;
 }

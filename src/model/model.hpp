@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,15 @@ inline Count whole_weight(double weight) {
   return std::llround(weight * weight_scale);
 }
 
+/// How `--target COL=VALUE` turns a column's values into the two labels VALUE and `not VALUE`.
+struct Split {
+  Kind kind = Kind::text;           ///< The column's own; the labels are text.
+  std::vector<std::string> values;  ///< Those that count as VALUE: several for a taxonomy node.
+  Code label = 0;                   ///< Which of the two labels VALUE is.
+
+  friend bool operator==(const Split&, const Split&) = default;
+};
+
 /// A column of the training data.
 struct Feature {
   std::string name;
@@ -36,7 +46,8 @@ struct Feature {
   /// The values seen in training, as Column::label gives them, without the missing one. Empty if
   /// no rule names a value of this column.
   std::vector<std::string> values;
-  bool has_times = false;  ///< Some date in training had a time of day.
+  bool has_times = false;      ///< Some date in training had a time of day.
+  std::optional<Split> split;  ///< Only a target has one.
 
   friend bool operator==(const Feature&, const Feature&) = default;
 };

@@ -5,6 +5,7 @@
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/model/learn.hpp"
+#include "roughcut/model/one_against_rest.hpp"
 #include "roughcut/model/training_rows.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
@@ -12,13 +13,16 @@
 namespace roughcut {
 namespace {
 
-std::size_t target_index(const Sheet& sheet, const Table& table, const std::string& target) {
+/// The target's place in the table. For COL=VALUE, that column becomes the two labels.
+std::size_t settle_target(const Dataset& data, const std::string& target, Training& training) {
+  const Sheet& sheet = data.sheet;
+  Table& table = training.table;
   Strings names;
   for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
-  const std::string before_value = target.substr(0, target.find('='));
-  if (!find_name(target, names) && find_name(before_value, names)) {
-    throw InputError(fmt::format(
-        "a model tells all the values of a column apart; write --target {}", before_value));
+  if (!find_name(target, names) && target.find('=') != std::string::npos) {
+    TwoLabels labels = one_against_rest(data, target, table);
+    training.split = std::move(labels.split);
+    return labels.column;
   }
   const std::string& name = sheet.columns[sheet.column_index(target, "--target")].name;
   const auto found = std::ranges::find(table.columns, name, &Column::name);
@@ -117,7 +121,7 @@ Training read_training(const Dataset& data, const LearnOptions& options, Job& jo
   }
   Training training{.table = read_table(data.sheet, options.table, job), .limits = options.limits};
   Table& table = training.table;
-  const std::size_t target = target_index(data.sheet, table, options.target);
+  const std::size_t target = settle_target(data, options.target, training);
   drop_unlabelled_rows(table, target, job);
   training.target = std::move(table.columns[target]);
   table.columns.erase(table.columns.begin() + static_cast<std::ptrdiff_t>(target));
@@ -125,7 +129,7 @@ Training read_training(const Dataset& data, const LearnOptions& options, Job& jo
   if (training.target.values > max_labels) {
     throw InputError(fmt::format(
         "{}: column {} has {} different values, and a model tells at most {} apart; group them, or "
-        "choose another --target",
+        "name one with --target COL=VALUE",
         table.source, in_quotes(training.target.name), training.target.values, max_labels));
   }
   training.taxonomies = given_taxonomies(data, table);

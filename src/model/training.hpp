@@ -29,6 +29,7 @@ struct Training {
   Column target;
   std::vector<double> label_weights;  ///< For each label, what a row of it counts for; above 0.
   RuleLimits limits;
+  std::optional<Split> split;  ///< For `--target COL=VALUE`.
 };
 
 }  // namespace roughcut

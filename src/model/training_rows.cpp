@@ -45,7 +45,8 @@ Training take_rows(const Dataset& data, const Training& training, std::span<cons
   Training taken{.table = take_rows(training.table, rows, std::move(weights)),
                  .target = training.target,
                  .label_weights = training.label_weights,
-                 .limits = training.limits};
+                 .limits = training.limits,
+                 .split = training.split};
   taken.taxonomies = given_taxonomies(data, taken.table);
   taken.target.codes.resize(rows.size());
   std::ranges::transform(rows, taken.target.codes.begin(),

@@ -105,6 +105,11 @@ class ModelReader {
     }
     if (rows == 0) root_["labels"].refuse("should have some rows");
     if (model_.labels() > max_labels) root_["labels"].refuse("are too many");
+    if (const auto split = root_["target"].find("split")) {
+      if (model_.labels() != 2) split->refuse("needs two labels");
+      model_.target.split = Split{(*split)["kind"].kind(), (*split)["values"].texts(),
+                                  labels_.of((*split)["label"], "is no label")};
+    }
   }
 
   void read_feature(const Saved& saved) {
@@ -143,8 +148,10 @@ class ModelReader {
     }
     const Kind kind = model_.features[check.feature].kind;
     if (kind != Kind::number && kind != Kind::date) saved.refuse("has no \"in\"");
-    if (const auto low = saved.find("from")) check.low = read_bound(*low, kind);
-    if (const auto high = saved.find("below")) check.high = read_bound(*high, kind);
+    // A null is damage here, since taking it for "absent" would widen the rule.
+    if (saved.has("in")) saved["in"].refuse("should be a list");
+    if (saved.has("from")) check.low = read_bound(saved["from"], kind);
+    if (saved.has("below")) check.high = read_bound(saved["below"], kind);
     if (check.low >= check.high) saved.refuse("is an empty range");
     return check;
   }
@@ -164,8 +171,8 @@ class ModelReader {
                    .correct = saved["correct"].count()};
     if (rule.count > rule.covered || rule.correct > rule.decided)
       saved.refuse("has counts that disagree");
-    if (const auto blocks = saved.find("unless")) {
-      for (const Saved& block : blocks->elements()) {
+    if (saved.has("unless")) {
+      for (const Saved& block : saved["unless"].elements()) {
         rule.blocks.push_back(read_checks(block));
         if (rule.blocks.back().empty()) block.refuse("is empty");
       }
@@ -197,6 +204,11 @@ std::string model_to_json(const Model& model) {
             {"missing", model.missing},
             {"features", Json::array()},
             {"rules", Json::array()}};
+  if (const std::optional<Split>& split = model.target.split) {
+    body["target"]["split"] = {{"kind", kind_names()[static_cast<std::size_t>(split->kind)]},
+                               {"label", model.target.values[split->label]},
+                               {"values", split->values}};
+  }
   for (Code label = 0; label < model.labels(); ++label) {
     Json& json = body["labels"].emplace_back(Json{{"value", model.target.values[label]}});
     if (model.label_spellings[label] != model.target.values[label])

@@ -167,6 +167,10 @@ std::optional<Saved> Saved::find(std::string_view key) const {
   return Saved(document_, &*found);
 }
 
+bool Saved::has(std::string_view key) const {
+  return value_->contains(key);
+}
+
 std::vector<Saved> Saved::elements() const {
   if (!value_->is_array()) refuse("should be a list");
   std::vector<Saved> elements;

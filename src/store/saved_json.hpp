@@ -42,6 +42,8 @@ class Saved {
   Saved operator[](std::string_view key) const;
   /// Nothing if the member is absent or null.
   [[nodiscard]] std::optional<Saved> find(std::string_view key) const;
+  /// Whether the member is there, even as null.
+  [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] std::vector<Saved> elements() const;
 
   [[nodiscard]] bool is_null() const;

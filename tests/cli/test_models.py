@@ -211,7 +211,6 @@ def test_a_weight_is_that_many_rows_in_any_order(cli, tmp_path, examples):
     ("options", "message"),
     [
         ([], "--target COL"),
-        (["--target", "fruit=apple"], "write --target fruit"),
         (["--target", "friut"], "did you mean 'fruit'"),
         (["--target", "fruit", "--ignore", "fruit"], "cannot also be in --ignore"),
         (["--target", "fruit", "--class-weight", "aple=2"], "did you mean 'apple'"),
@@ -229,6 +228,22 @@ def test_an_output_never_replaces_the_model(cli, tmp_path, examples, noisy_model
     before = (tmp_path / noisy_model).read_bytes()
     cli("predict", noisy_model, examples / "noisy.csv", "-o", noisy_model, status=2)
     assert (tmp_path / noisy_model).read_bytes() == before
+
+
+def test_a_piped_model_has_its_summary_on_standard_error(cli, examples):
+    result = cli("learn", examples / "noisy.csv", "--target", "d", "--weight", "n", "-o", "-")
+    assert json.loads(result.stdout)["format"] == "roughcut model"
+    assert "A compact model of d" in result.stderr
+
+
+@pytest.mark.parametrize("member", ["from", "below", "in", "unless"])
+def test_a_null_does_not_widen_a_rule(cli, tmp_path, member):
+    model = json.loads((FROZEN / "model-1.json").read_text())
+    rule = next(rule for rule in model["rules"] if any("in" not in one for one in rule["if"]))
+    bounded = next(one for one in rule["if"] if "in" not in one)
+    (rule if member == "unless" else bounded)[member] = None
+    (tmp_path / "m.json").write_text(json.dumps(model))
+    assert f"{member} should be" in cli("export", "m.json", "--to", "text", status=2).stderr
 
 
 def test_a_version_1_model_still_opens_whole(cli, tmp_path):

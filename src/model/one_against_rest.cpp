@@ -1,0 +1,94 @@
+#include "roughcut/model/one_against_rest.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "roughcut/job/errors.hpp"
+#include "roughcut/model/cells.hpp"
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/target.hpp"
+
+namespace roughcut {
+namespace {
+
+/// Test rows may hold values under a taxonomy node that the training rows lack.
+void add_listed_under(const std::string& node, const Hierarchy& hierarchy,
+                      std::set<std::string>& values) {
+  const auto is_node = [key = folded(node)](const std::string& label) {
+    return folded(label) == key;
+  };
+  for (const Hierarchy::Line& line : hierarchy.lines) {
+    const auto found = std::ranges::find_if(line.labels, is_node);
+    if (found != line.labels.end()) values.insert(line.labels.begin(), found + 1);
+  }
+}
+
+}  // namespace
+
+TwoLabels one_against_rest(const Dataset& data, const std::string& target, Table& table) {
+  const Target found = find_target({target}, table, given_taxonomies(data, table));
+  Column& column = table.columns[found.columns[0]];
+  const std::vector<bool>& chosen = found.codes[0];
+  const std::string& value = found.conclusions[0].parts[0].value;
+  if (value.empty()) {
+    throw InputError(fmt::format(
+        "to a model a missing cell is unknown, and no label; name another value, or --target {}",
+        column.name));
+  }
+  std::set<std::string> values;
+  for (Code code = 0; code < column.values; ++code) {
+    if (chosen[code] && code != column.missing) values.insert(column.label(code));
+  }
+  if (values.empty() || values.size() == column.values - (column.missing ? 1 : 0)) {
+    throw InputError(fmt::format("{}: {} known {} is {}, so there is nothing to tell apart",
+                                 table.source, values.empty() ? "no" : "every",
+                                 in_quotes(column.name), in_quotes(value)));
+  }
+  if (const Hierarchy* hierarchy = given_hierarchy(data, column.name)) {
+    add_listed_under(value, *hierarchy, values);
+  }
+
+  const std::string rest = "not " + value;
+  const Split split{column.kind, {values.begin(), values.end()}, value < rest ? 0U : 1U};
+  Column labels{.name = column.name, .values = 2};
+  labels.texts.push_back(std::min(value, rest));
+  labels.texts.push_back(std::max(value, rest));
+  if (column.missing) {
+    labels.missing = labels.values++;
+    labels.texts.push_back("");
+  }
+  labels.codes.reserve(column.codes.size());
+  for (const Code code : column.codes) {
+    const Code known = chosen[code] ? split.label : 1 - split.label;
+    labels.codes.push_back(code == column.missing ? *labels.missing : known);
+  }
+  column = std::move(labels);
+  return {found.columns[0], split};
+}
+
+std::vector<Code> labels_of(const Split& split, const Column& column) {
+  std::vector<Code> labels(column.values, 1 - split.label);
+  std::set<std::string> keys;
+  for (const std::string& value : split.values) {
+    if (const auto code = column.find(value)) labels[*code] = split.label;
+    keys.insert(folded(value));
+  }
+  const bool of_numbers = split.kind == Kind::number;
+  for (Code code = 0; column.kind == Kind::text && code < column.values; ++code) {
+    const std::string_view text = column.texts[code];
+    const auto number = of_numbers ? parse_number(text) : std::nullopt;
+    if (keys.contains(folded(number ? format_number(*number) : std::string(text)))) {
+      labels[code] = split.label;
+    } else if ((of_numbers || split.kind == Kind::date) && is_missing_word(text)) {
+      labels[code] = FeatureCells::no_value;
+    }
+  }
+  if (column.missing) labels[*column.missing] = FeatureCells::no_value;
+  return labels;
+}
+
+}  // namespace roughcut
