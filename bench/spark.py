@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import logging
 import os
+import sys
 import tempfile
 import threading
 import time
@@ -28,6 +29,7 @@ from pyspark.sql import DataFrame, SparkSession, functions
 DATA = Path(os.environ.get("ROUGHCUT_DATA", Path(__file__).parent.parent.parent / "shared/data"))
 Line = tuple[str, str, str, str, bool]
 
+EXECUTOR_MEGABYTES = 8192  # FPGrowth needs it.
 FILES = 8
 VALUES = (2, 2, 3, 3, 4, 4, 5, 5, 6, 8, 10, 12, 16, 24)  # Of each column.
 SUPPORT, CONFIDENCE = 0.002, 0.6
@@ -65,7 +67,7 @@ def time_rules(frame: DataFrame) -> tuple[float, int]:
 
 
 def time_fpgrowth(frame: DataFrame, most_seconds: float) -> tuple[float, int | None]:
-    """With items as integers, its fastest form. The count is None if it ran out of time."""
+    """With items as integers, its fastest form. The count is None if it was stopped, or failed."""
     items = [functions.col(name) + 100 * index for index, name in enumerate(frame.columns)]
     baskets = frame.select(functions.array(items).alias("items")).persist()
     target = 100 * frame.columns.index("outcome") + 1
@@ -81,9 +83,9 @@ def time_fpgrowth(frame: DataFrame, most_seconds: float) -> tuple[float, int | N
     try:
         rules = FPGrowth(minSupport=SUPPORT, minConfidence=CONFIDENCE).fit(baskets).associationRules
         count = rules.where(functions.col("consequent")[0] == target).count()
-    except (Py4JJavaError, PySparkException):
+    except (Py4JJavaError, PySparkException) as error:
         if time.monotonic() - start < most_seconds:
-            raise
+            print(f"FPGrowth failed: {str(error)[:600]}", file=sys.stderr)
         count = None
     finally:
         done.set()
@@ -127,7 +129,7 @@ def mining(spark: SparkSession, rows: int) -> Iterator[Line]:
         yield (
             f"`rules`, all {count:,} at {SUPPORT:.1%}",
             f"{seconds:.1f} s, {over}{peer / seconds:.1f}x",
-            f"FPGrowth, {over}{peer:.0f} s",
+            f"FPGrowth, {'no result after ' if over else ''}{peer:.0f} s",
             f"{TARGET_RATIO}x",
             peer / seconds >= TARGET_RATIO,
         )
@@ -167,7 +169,7 @@ def main() -> None:
         "spark.sql.shuffle.partitions": "2",
     }
     print("| Task | Measured | Peer | Target | Met |\n|---|---|---|---|---|")
-    with local_cluster(6144, settings) as spark:
+    with local_cluster(EXECUTOR_MEGABYTES, settings) as spark:
         for part in parts:
             for *cells, met in losses(spark) if part == "losses" else mining(spark, arguments.rows):
                 print("|", " | ".join([*cells, "yes" if met else "no"]), "|", flush=True)

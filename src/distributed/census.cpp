@@ -38,12 +38,14 @@ std::vector<Run> runs_of(const Rows& rows, const Classes& cells, const Classes& 
   return runs;
 }
 
-[[noreturn]] void refuse_size(const Sheet& sheet, const std::vector<std::vector<Run>>& runs) {
+[[noreturn]] void refuse_size(const Sheet& sheet, const CensusForm& form,
+                              const std::vector<std::vector<Run>>& runs) {
   const auto widest = std::ranges::max_element(runs, {}, &std::vector<Run>::size) - runs.begin();
   throw LimitError(fmt::format(
       "{} has too many distinct values for their counts to be gathered in one place, most of all "
-      "in column {}; round it, or leave it out with --ignore",
-      sheet.source, in_quotes(sheet.columns[widest].name)));
+      "in column {}; round it, or leave it out with --ignore{}",
+      sheet.source, in_quotes(sheet.columns[widest].name),
+      form.by_target ? "" : "; if it is a person's, name it with --person"));
 }
 
 }  // namespace
@@ -72,7 +74,7 @@ Rows census_of(const Rows& rows, const CensusForm& form) {
   }
   std::ranges::sort(ends);
   ends.erase(std::ranges::unique(ends).begin(), ends.end());
-  if (ends.size() * columns.size() > most_census_cells) refuse_size(rows.sheet, runs);
+  if (ends.size() * columns.size() > most_census_cells) refuse_size(rows.sheet, form, runs);
 
   Rows census{{.source = rows.sheet.source}, ends};
   std::adjacent_difference(ends.begin(), ends.end(), census.weights.begin());

@@ -13,7 +13,7 @@ import roughcut
 from roughcut import _core
 from roughcut._model import Model
 from roughcut._options import Settings
-from roughcut._table import Table
+from roughcut._table import Origin, Table
 from roughcut._types import FilePath
 from roughcut.spark._call import SOURCE, SparkCall, check_count, task_job
 from roughcut.spark._source import (
@@ -96,6 +96,17 @@ def _notation(model: _core.Model, data: DataFrame, settings: Settings) -> Settin
     return _core.agreed_notation(model, cells, settings) if cells else []
 
 
+def _no_feature(rows: int) -> pa.Table:
+    """A table needs a column to have rows, and the engine ignores this one."""
+    return pa.table({"(no feature)": pa.nulls(rows)})
+
+
+def _answers(
+    model: _core.Model, cells: _core.Dataset, settings: Settings, job: _core.Call
+) -> pa.Table:
+    return Table(model.predict(cells, settings, job), Origin()).to_arrow()
+
+
 def _answer_schema(probe: pa.Table) -> pa.Schema:
     """The engine types a column by its cells, but every part must give the same types."""
 
@@ -119,8 +130,8 @@ def predict(model: Model | FilePath, data: DataFrame, **options: Any) -> DataFra
         # One empty row shows the result's columns, and which of the model's are absent.
         kinds = to_arrow_schema(selected(data, used).schema).types
         blank = pa.table([pa.nulls(1, kind) for kind in kinds], names)
-        header = to_engine(blank if used else pa.table({"": ["?"]}), call.job)
-        probe = Table(engine.predict(header, settings, call.job)).to_arrow()
+        header = to_engine(blank if used else _no_feature(1), call.job)
+        probe = _answers(engine, header, settings, call.job)
         added = _answer_schema(probe)
         if taken := [name for name in data.columns if name.lower() in added.names]:
             raise _core.InputError(f"{SOURCE} has a column '{taken[0]}' already; rename or drop it")
@@ -133,8 +144,8 @@ def predict(model: Model | FilePath, data: DataFrame, **options: Any) -> DataFra
     def answer(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for rows in tables_of(batches):
             job = task_job()
-            cells = rows.select(used).rename_columns(names) if used else rows.select([0])
-            answers = Table(remote().predict(to_engine(cells, job), settings, job)).to_arrow()
+            cells = rows.select(used).rename_columns(names) if used else _no_feature(len(rows))
+            answers = _answers(remote(), to_engine(cells, job), settings, job)
             yield from pa.table(rows.columns + answers.cast(added).columns, columns).to_batches()
 
     spark_types = [field.dataType for field in data.schema]

@@ -29,6 +29,7 @@ class CountWriter {
 
   Rows write() && {
     std::vector<std::span<const Code>> known;
+    known.reserve(subject_.known.size());
     for (const std::size_t index : subject_.known) known.emplace_back(subject_.column(index).codes);
     const Classes groups = classes_of(known, subject_.table.rows);
     std::vector<Count> sizes(groups.size());
