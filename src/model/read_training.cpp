@@ -97,6 +97,21 @@ std::vector<double> label_weights(const Training& training, const std::vector<st
   return weights;
 }
 
+/// Many whole numbers may be class codes; many fractions are a measurement.
+void check_for_quantity(const Column& target, const std::string& source, Job& job) {
+  constexpr Code most_usual = 100;
+  if (target.kind != Kind::number || target.values <= most_usual) return;
+  const std::string finding =
+      fmt::format("column {} has {} different numbers, and a model predicts labels, not quantities",
+                  in_quotes(target.name), target.values);
+  if (std::ranges::any_of(target.numbers,
+                          [](double number) { return number != std::floor(number); })) {
+    throw InputError(fmt::format("{}: {}; group them, or keep each as a label with --nominal {}",
+                                 source, finding, target.name));
+  }
+  job.notice(finding + "; each is taken as a label, which is slow");
+}
+
 void check_options(const LearnOptions& options) {
   if (options.target.empty()) throw InputError("name the column to predict with --target COL");
   if (options.style == Style::validity) {
@@ -125,6 +140,7 @@ Training read_training(const Dataset& data, const LearnOptions& options, Job& jo
   drop_unlabelled_rows(table, target, job);
   training.target = std::move(table.columns[target]);
   table.columns.erase(table.columns.begin() + static_cast<std::ptrdiff_t>(target));
+  const bool nominal = table.nominal[target];
   table.nominal.erase(table.nominal.begin() + static_cast<std::ptrdiff_t>(target));
   if (training.target.values > max_labels) {
     throw InputError(fmt::format(
@@ -132,6 +148,7 @@ Training read_training(const Dataset& data, const LearnOptions& options, Job& jo
         "name one with --target COL=VALUE",
         table.source, in_quotes(training.target.name), training.target.values, max_labels));
   }
+  if (!nominal) check_for_quantity(training.target, table.source, job);
   training.taxonomies = given_taxonomies(data, table);
   training.label_weights = label_weights(training, options.class_weights);
   return training;

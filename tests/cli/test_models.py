@@ -246,6 +246,14 @@ def test_a_null_does_not_widen_a_rule(cli, tmp_path, member):
     assert f"{member} should be" in cli("export", "m.json", "--to", "text", status=2).stderr
 
 
+def test_a_quantity_is_no_set_of_labels(cli, tmp_path):
+    rows = [["a", "price", "code"]] + [[n % 3, n / 4, n] for n in range(101)]
+    data = write(tmp_path / "data.csv", rows)
+    assert "not quantities" in cli("evaluate", data, "--target", "price", status=2).stderr
+    assert "quantities" not in cli("learn", data, "--target", "price", "--nominal", "price").stderr
+    assert "each is taken as a label" in cli("learn", data, "--target", "code").stderr
+
+
 def test_a_version_1_model_still_opens_whole(cli, tmp_path):
     model = FROZEN / "model-1.json"
     rows = [
