@@ -5,7 +5,7 @@ test-sanitized: test-address test-threads ## The tests again, under the sanitize
 # sanitized_build(FOLDER, FLAGS). Compiling each folder as one unit takes a third of the time, and
 # needs its files' private names to differ.
 sanitized_build = $(CONFIGURE) -S . -B $(1) -DROUGHCUT_DEVELOPER=ON -DCMAKE_BUILD_TYPE=None \
-	-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-Og -g1 -w -fno-sanitize-recover=all $(2)"
+	-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS="-O1 -g1 -w -fno-sanitize-recover=all $(2)"
 
 # Where addresses are randomized too widely, the sanitizers cannot map their shadow memory.
 FIXED_ADDRESSES := setarch $(shell uname -m) -R
