@@ -25,7 +25,9 @@ def run(arguments: str, status: int = 0) -> None:
 
 
 def analysts_story() -> None:
-    say("For analysts. This table contradicts itself, so few rules are certain. These usually hold:")
+    say(
+        "For analysts. This table contradicts itself, so few rules are certain. These usually hold:"
+    )
     table = "examples/noisy.csv --target d --weight n"
     run(f"defaults {table} --blocks --report rules.html")
     say("A model made of them answers even when a value is new (b = 2) or missing.")

@@ -34,7 +34,9 @@ def entries(text: str, heading: str) -> list[Entry]:
     """Each name under a heading, with its description, which starts in column 32."""
     found: list[list[str]] = []
     for line in text.partition(f"{heading}:\n")[2].partition("\n\n")[0].splitlines():
-        name, description = (line[:32], line[32:]) if line[31:32] == " " != line[32:33] else (line, "")
+        name, description = (
+            (line[:32], line[32:]) if line[31:32] == " " != line[32:33] else (line, "")
+        )
         if name.strip():
             found.append([" ".join(name.split())])
         found[-1].append(description)
@@ -51,7 +53,10 @@ def table(options: list[Entry]) -> str:
 def reference(program: str) -> str:
     commands = dict(entries(help_of(program), "Commands"))
     helps = {name: help_of(program, name) for name in commands}
-    options = {name: entries(helps[name], "POSITIONALS") + entries(helps[name], "OPTIONS") for name in commands}
+    options = {
+        name: entries(helps[name], "POSITIONALS") + entries(helps[name], "OPTIONS")
+        for name in commands
+    }
     every = [entry for name in commands for entry in options[name] if entry[0].startswith("--")]
     shared = [entry for entry in dict.fromkeys(every) if every.count(entry) > len(commands) // 2]
 

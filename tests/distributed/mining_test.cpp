@@ -70,9 +70,9 @@ Texts lines_of(const MinedRules& mined) {
   return lines;
 }
 
-class Cluster {
+class MiningCluster {
  public:
-  Cluster(const Dataset& data, const Miner::Wanted& wanted)
+  MiningCluster(const Dataset& data, const Miner::Wanted& wanted)
       : hierarchies_(data.hierarchies), wanted_(wanted) {
     const QuestionOptions question =
         std::visit([](const auto& options) { return options.mining.question; }, wanted);
@@ -118,7 +118,7 @@ TEST(MiningInParts, FindsWhatOneMachineDoes) {
     const bool wants_defaults = seed % 3 == 2;
     const Texts expected = lines_of(wants_defaults ? mine_defaults(data, defaults, job)
                                                    : mine_rules(data, rules, job));
-    Cluster cluster(data, wants_defaults ? Miner::Wanted(defaults) : Miner::Wanted(rules));
+    MiningCluster cluster(data, wants_defaults ? Miner::Wanted(defaults) : Miner::Wanted(rules));
     ASSERT_EQ(lines_of(cluster.reduced()), expected);
     ASSERT_EQ(lines_of(cluster.in_rounds({.first_batch = 1 + seed % 7, .largest_batch = 50})),
               expected);
@@ -132,7 +132,7 @@ TEST(MiningInParts, BlocksNeedTheReducedRows) {
   std::mt19937 random(1);
   const Dataset data = random_table(random);
   const DefaultsOptions options{{.question = {{"d"}}, .min_confidence = {1, 2}}, /*blocks=*/true};
-  Cluster cluster(data, options);
+  MiningCluster cluster(data, options);
   EXPECT_EQ(lines_of(cluster.reduced()), lines_of(mine_defaults(data, options, job)));
   EXPECT_THROW(cluster.in_rounds({}), InputError);
 }
@@ -142,7 +142,7 @@ TEST(MiningInParts, ASpentBudgetGivesEveryRuleDownToSomeCount) {
   std::mt19937 random(2);
   const Dataset data = random_table(random);
   RulesOptions options{.mining = {.question = {{"d"}}, .min_confidence = {2, 5}}, .all = true};
-  Cluster cluster(data, options);
+  MiningCluster cluster(data, options);
   const MinedRules settled = cluster.in_rounds({.first_batch = 20, .budget = 100});
   ASSERT_GT(settled.query.min_count, 1);
   ASSERT_GT(settled.total, 0);
