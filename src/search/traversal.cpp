@@ -79,8 +79,8 @@ class Explorer {
     if (check_due) {
       next_check_ = work_ + work_between_checks;
       job_.check();
-      if ((allowance_.spent += work_ - std::exchange(charged_, work_)) > allowance_.most)
-        throw TooMuchWork();
+      allowance_.spent += work_ - std::exchange(charged_, work_);
+      if (allowance_.spent > allowance_.most) throw TooMuchWork();
     }
     // Even a few rules may raise the threshold, so they are not held back for long.
     if (found_.size() >= (check_due ? 1 : rules_per_batch))
