@@ -13,7 +13,7 @@ import roughcut
 from roughcut import _core
 from roughcut._model import Model
 from roughcut._options import Settings
-from roughcut._table import Origin, Table
+from roughcut._table import Table
 from roughcut._types import FilePath
 from roughcut.spark._call import SOURCE, SparkCall, check_count, task_job
 from roughcut.spark._source import (
@@ -104,7 +104,7 @@ def _no_feature(rows: int) -> pa.Table:
 def _answers(
     model: _core.Model, cells: _core.Dataset, settings: Settings, job: _core.Call
 ) -> pa.Table:
-    return Table(model.predict(cells, settings, job), Origin()).to_arrow()
+    return Table(model.predict(cells, settings, job)).to_arrow()
 
 
 def _answer_schema(probe: pa.Table) -> pa.Schema:
