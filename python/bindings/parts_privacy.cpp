@@ -39,6 +39,8 @@ void bind_auditor(nb::module_& module) {
            [](Auditor& auditor, const Rows& distinct, Call& call) {
              return call.run([&](Job& job) { return auditor.audit(distinct, job); });
            })
+      .def("people_by_likeness", &Auditor::people_by_likeness)
+      .def("refuse_person_spelled_twice", &Auditor::refuse_person_spelled_twice)
       .def("group_counts", distributed::group_counts)
       .def("judge_groups", distributed::judge_groups)
       .def("audit_by_groups",
@@ -64,6 +66,8 @@ void bind_hider(nb::module_& module) {
            })
       .def("count", [](Hider& hider, const SplitTree& tree,
                        const Rows& part) { return bytes_of(hider.count(tree, part)); })
+      .def("audit_source", [](const Hider& hider, const std::vector<GroupFindings>& buckets,
+                              Call& call) { return hider.audit_source(buckets, call.job()); })
       .def("deal", &Hider::deal)
       .def("release", [](Hider& hider, const Rows& share,
                          Call& call) { return hider.release(share, call.job()); })

@@ -79,7 +79,8 @@ std::vector<Count> tally_part(const Model& model, const Rows& part, const CellOp
   std::vector<Code> unreadable;
   const Column target =
       read_column(part.sheet, part.sheet.column_index(model.target.name, "--target"),
-                  with_missing_of(model, cells), model.target.kind, &unreadable);
+                  with_missing_of(model, cells),
+                  model.target.split ? model.target.split->kind : model.target.kind, &unreadable);
   const std::vector<Code> label_of = cells_of(model.target, target).values;
   std::vector<Code> labels(part.size());
   std::vector<Count> weights(part.size());

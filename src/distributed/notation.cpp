@@ -15,7 +15,8 @@ namespace {
 
 std::vector<std::size_t> written_as_text(const Model& model, const Sheet& sheet, Kind kind) {
   std::set<std::string> names;
-  if (model.target.kind == kind) names.insert(folded(model.target.name));
+  const Kind of_target = model.target.split ? model.target.split->kind : model.target.kind;
+  if (of_target == kind) names.insert(folded(model.target.name));
   const std::vector<bool> used = model.used_features();
   for (std::size_t feature = 0; feature < used.size(); ++feature) {
     const Feature& about = model.features[feature];

@@ -124,15 +124,19 @@ Dealt dealt(const Rows& rows, std::span<const std::uint32_t> keys) {
   return result;
 }
 
+std::uint64_t hash_of_text(std::string_view text) {
+  std::uint64_t hash = 0;
+  for (const unsigned char byte : text) hash = scramble(hash, byte);
+  return hash;
+}
+
 std::vector<std::uint64_t> hashes_of(const Rows& rows, std::span<const std::size_t> columns) {
   std::vector<std::uint64_t> hashes(rows.size());
   for (const std::size_t index : columns) {
     const SheetColumn& column = rows.sheet.columns[index];
     std::vector<std::uint64_t> of_entry(column.dictionary_size());
     for (Code entry = 0; entry < of_entry.size(); ++entry) {
-      for (const unsigned char byte : column.text(entry)) {
-        of_entry[entry] = scramble(of_entry[entry], byte);
-      }
+      of_entry[entry] = hash_of_text(column.text(entry));
     }
     for (Row row = 0; row < rows.size(); ++row) {
       hashes[row] = scramble(hashes[row], of_entry[column.codes[row]]);

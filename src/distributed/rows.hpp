@@ -40,6 +40,8 @@ Rows distinct(const Rows& rows);
 using Dealt = std::vector<std::pair<std::uint32_t, Rows>>;
 Dealt dealt(const Rows& rows, std::span<const std::uint32_t> keys);
 
+/// It is the same on every machine.
+std::uint64_t hash_of_text(std::string_view text);
 /// For each row, a hash of its cells in those columns, which is the same in every part.
 std::vector<std::uint64_t> hashes_of(const Rows& rows, std::span<const std::size_t> columns);
 /// A hash of all the cells, to seed choices that a repeated step must make again.

@@ -9,6 +9,13 @@ def test_a_table_within_the_sample_gives_one_machines_model(spread, clinic, taxo
     assert model.to_json() == roughcut.learn(frame.toArrow(), "hiv", **taxonomies).to_json()
 
 
+def test_one_value_is_learned_against_the_rest(spread, awkward):
+    model = roughcut.spark.learn(spread(awkward), "outcome=1", ignore="notes", sample=200)
+    last = model.to_arrow().to_pylist()[-1]
+    wanted = "not" not in last["conclusion"]
+    assert (last["covered"], last["count"]) == (400, awkward["outcome"].to_pylist().count(wanted))
+
+
 def test_rules_from_a_sample_are_counted_in_all_rows(spread, clinic):
     model = roughcut.spark.learn(spread(clinic), "hiv", sample=600)
     assert "sample of about 600 of the 1,000 rows" in model.notices[0]

@@ -41,7 +41,8 @@ def test_a_release_is_safe_truthful_and_ordered_by_what_it_shows(spread, clinic,
     assert release.after.summary["rows"] == len(clinic)
     assert release.loss == pytest.approx(roughcut.hide(source, **options).loss, rel=0.25)
 
-    assert "serial" in release.to_html()
+    assert "(withheld)" in release.to_html()
+    assert "serial=7" not in str(release.before.leaks)
 
     rows = released.to_pylist()
     known = [name for name in source.column_names if name not in ("hiv", "row")]
@@ -92,6 +93,9 @@ def test_the_same_mistakes_are_stopped(spread, clinic):
         roughcut.spark.audit(frame, "hiv=maybe", max_confidence=0.3)
     with pytest.raises(roughcut.UnsafeError, match="smallest bound that can be met"):
         roughcut.spark.hide(frame, "hiv=yes", max_confidence=0.001, ignore="patient_id")
+    padded = pa.array([f"{at % 500:0{1 + at // 500 * 4}}" for at in range(1000)])
+    with pytest.raises(roughcut.InputError, match="look like one person"):
+        roughcut.spark.audit(spread(clinic.append_column("who", padded)), **POLICY, person="who")
     for option in ("global_", "keep_order", "tradeoff", "max_length"):
         with pytest.raises(roughcut.InputError, match=f"{option} cannot be used on Spark"):
             roughcut.spark.hide(frame, **POLICY, **{option: True})

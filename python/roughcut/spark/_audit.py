@@ -36,6 +36,13 @@ class Audited:
             min(len(self.source.indexes), self.source.survey.parts),
             lambda key, rows: remote().refuse_repeated_person(key, rows),
         ).collect()
+        if self.source.person:
+            buckets = buckets_for(self.source.survey.rows)
+            self.source.regroup(
+                lambda part: remote().people_by_likeness(part, buckets),
+                buckets,
+                lambda _, people: remote().refuse_person_spelled_twice(people),
+            ).collect()
 
     def in_full(self, max_collected: int) -> _core.Audit | None:
         """The audit of one machine, if the distinct rows are few."""
@@ -43,15 +50,18 @@ class Audited:
         return None if rows is None else self._auditor.audit(rows, self._job)
 
     def by_groups(self) -> tuple[_core.Audit, bool]:
-        """The audit, and whether the groups decide it. It brings each person's rows together."""
+        """The audit, and whether the groups decide it."""
+        return self._auditor.audit_by_groups(self.findings(), self._job)
+
+    def findings(self) -> list[_core.GroupFindings]:
+        """The group-by. It brings each person's rows together."""
         self.source.bring_people_together()
         remote, buckets = self._remote, buckets_for(self.source.survey.rows)
-        findings = self.source.regroup(
+        return self.source.regroup(
             lambda part: remote().group_counts(part, buckets),
             buckets,
             lambda _, counts: remote().judge_groups(counts),
-        )
-        return self._auditor.audit_by_groups(findings.collect(), self._job)
+        ).collect()
 
 
 def audit(

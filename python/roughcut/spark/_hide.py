@@ -167,7 +167,7 @@ def hide(data: DataFrame, target: Target, *, part_rows: int = 250_000, **options
         source = audited.source
         audited.refuse_mistakes()
         hider = _core.Hider(*audited.whole, settings, task_job())
-        before, _ = audited.by_groups()
+        before = hider.audit_source(audited.findings(), call.job)
 
         shares = call.hold(_release_shares(audited, hider, settings, part_rows))
         loss = shares.fold(lambda share: share[1], operator.add, few=False)

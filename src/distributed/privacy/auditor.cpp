@@ -4,6 +4,7 @@
 
 #include "roughcut/model/scramble.hpp"
 #include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/privacy/verdict.hpp"
 
 namespace roughcut::distributed {
@@ -86,6 +87,24 @@ void Auditor::refuse_repeated_person(std::uint32_t key, const Rows& rows) {
       roughcut::refuse_repeated_person(subject_, index);
     }
   }
+}
+
+Dealt Auditor::people_by_likeness(const Rows& part, std::uint32_t buckets) const {
+  for (const std::string& name : options_.unrelated) {
+    if (subject_.table.column_index(name, "--unrelated") == subject_.person) return {};
+  }
+  const Rows people = distinct({{.columns = {part.sheet.columns[subject_.person.value()]}}});
+  const SheetColumn& names = people.sheet.columns[0];
+  std::vector<std::uint32_t> keys;
+  keys.reserve(people.size());
+  for (const Code name : names.codes)
+    keys.push_back(hash_of_text(loose_key(names.texts[name])) % buckets);
+  return dealt(people, keys);
+}
+
+void Auditor::refuse_person_spelled_twice(const Rows& people) {
+  subject_.table.columns[subject_.person.value()] = read_column(people.sheet, 0, {}, Kind::text);
+  roughcut::refuse_person_spelled_twice(subject_);
 }
 
 AuditResult Auditor::audit(const Rows& distinct, Job& job) {

@@ -27,6 +27,10 @@ class Auditor {
   Dealt rows_that_repeat(const Rows& part);
   /// Takes the joined rows of one key.
   void refuse_repeated_person(std::uint32_t key, const Rows& rows);
+  /// The part's people, dealt so that those whose names look alike meet in one bucket.
+  [[nodiscard]] Dealt people_by_likeness(const Rows& part, std::uint32_t buckets) const;
+  /// Takes the joined people of one bucket.
+  void refuse_person_spelled_twice(const Rows& people);
 
   /// The audit that one machine makes, from the distinct rows of all parts.
   AuditResult audit(const Rows& distinct, Job& job);

@@ -177,8 +177,8 @@ GroupFindings judge_groups(const Auditor& auditor, const Rows& counts) {
   return findings;
 }
 
-GroupAudit audit_by_groups(const Auditor& auditor, std::span<const GroupFindings> buckets,
-                           Job& job) {
+GroupAudit audit_by_groups(const Auditor& auditor, std::span<const GroupFindings> buckets, Job& job,
+                           std::span<const std::size_t> withheld) {
   const Subject& subject = auditor.subject();
   GroupFindings all{.everyone = std::vector<Count>(subject.target.conclusions.size() + 1)};
   for (const GroupFindings& bucket : buckets) {
@@ -200,8 +200,13 @@ GroupAudit audit_by_groups(const Auditor& auditor, std::span<const GroupFindings
                          all.everyone.back()};
   }
   if (all.worst.empty()) return {result, result.safe};
-  const Vocabulary vocabulary =
+  Vocabulary vocabulary =
       itemize(subject.table, subject.taxonomies, subject.target, subject.known).vocabulary;
+  for (Condition& condition : vocabulary.conditions) {
+    if (!condition.label.empty() && std::ranges::count(withheld, condition.column) > 0) {
+      condition.label = "(withheld)";
+    }
+  }
   for (const Failure& group : all.worst) {
     job.check();
     result.leaks.push_back(leak_of_group(subject, vocabulary, group));

@@ -41,8 +41,9 @@ struct GroupAudit {
   bool decided = true;
 };
 
-/// From the findings of all buckets. The auditor must still hold the census.
-GroupAudit audit_by_groups(const Auditor& auditor, std::span<const GroupFindings> buckets,
-                           Job& job);
+/// From the findings of all buckets. The auditor must still hold the census. Leaks show no value
+/// of the `withheld` columns.
+GroupAudit audit_by_groups(const Auditor& auditor, std::span<const GroupFindings> buckets, Job& job,
+                           std::span<const std::size_t> withheld = {});
 
 }  // namespace roughcut::distributed

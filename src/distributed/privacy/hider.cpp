@@ -40,6 +40,14 @@ Hider::Hider(Rows census, Hierarchies hierarchies, HideOptions options, Job& job
       columns_(price_columns(auditor_.subject(), options_, job)),
       split_(auditor_.subject(), columns_) {}
 
+AuditResult Hider::audit_source(const std::vector<GroupFindings>& buckets, Job& job) const {
+  std::vector<std::size_t> identifiers;
+  for (const PricedColumn& column : columns_) {
+    if (column.identifier) identifiers.push_back(column.index);
+  }
+  return audit_by_groups(auditor_, buckets, job, identifiers).result;
+}
+
 std::vector<Count> Hider::count(const SplitTree& tree, const Rows& part) {
   auditor_.load(part);
   return split_.count(tree, part);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "roughcut/distributed/privacy/auditor.hpp"
+#include "roughcut/distributed/privacy/group_audit.hpp"
 #include "roughcut/distributed/privacy/safe_split.hpp"
 
 namespace roughcut::distributed {
@@ -22,6 +22,9 @@ class Hider {
   Hider(Rows census, Hierarchies hierarchies, HideOptions options, Job& job);
   Hider(const Hider&) = delete;
   Hider& operator=(const Hider&) = delete;
+
+  /// The source's audit, which lists no identifier, since it goes into the release's report.
+  [[nodiscard]] AuditResult audit_source(const std::vector<GroupFindings>& buckets, Job& job) const;
 
   /// As SafeSplit's methods.
   [[nodiscard]] SplitTree split(Count most_rows, const SplitRound& count_round) const {

@@ -58,17 +58,6 @@ std::string repeated_person_text(const std::string& name, const std::string& why
       in_quotes(name), why, shell_word(name));
 }
 
-void refuse_person_spelled_twice(const Subject& subject) {
-  const Column& column = subject.column(*subject.person);
-  const std::vector<Lookalike> found = values_spelled_twice(column);
-  if (found.empty()) return;
-  throw InputError(fmt::format(
-      "{}: {} and {} in column {} look like one person, who would count as two; spell them in one "
-      "way or, if they are two, say --unrelated {}",
-      subject.source(), in_quotes(found[0].target), in_quotes(column.label(found[0].value)),
-      in_quotes(column.name), shell_word(column.name)));
-}
-
 // The user may mean it, so this is no stop.
 void notice_unprotected_codes(const Subject& subject, Job& job) {
   const Target& target = subject.target;
@@ -119,6 +108,17 @@ std::vector<std::string> words_of(std::string_view name) {
     last = byte;
   }
   return words;
+}
+
+void refuse_person_spelled_twice(const Subject& subject) {
+  const Column& column = subject.column(*subject.person);
+  const std::vector<Lookalike> found = values_spelled_twice(column);
+  if (found.empty()) return;
+  throw InputError(fmt::format(
+      "{}: {} and {} in column {} look like one person, who would count as two; spell them in one "
+      "way or, if they are two, say --unrelated {}",
+      subject.source(), in_quotes(found[0].target), in_quotes(column.label(found[0].value)),
+      in_quotes(column.name), shell_word(column.name)));
 }
 
 void refuse_repeated_person(const Subject& subject, std::size_t index) {

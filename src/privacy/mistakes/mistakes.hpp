@@ -9,7 +9,8 @@ namespace roughcut {
 void refuse_mistakes(const Subject& subject, const AuditOptions& options, Job& job,
                      bool whole_rows = true);
 
-/// The check that needs whole rows, for one known column.
+/// The two checks that need whole rows. The second is for one known column.
+void refuse_person_spelled_twice(const Subject& subject);
 void refuse_repeated_person(const Subject& subject, std::size_t index);
 
 /// Whether a target value stands in the known column as the same kind of code, as in a second

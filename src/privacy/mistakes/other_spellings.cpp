@@ -30,25 +30,6 @@ bool are_one_answer(std::string_view a, std::string_view b) {
   });
 }
 
-// Without what exports add and drop: quotes, a final stop, a number's zeros, and an ICD code's dot.
-std::string loose_key(std::string_view text) {
-  std::string key = folded(text);
-  const std::size_t first = key.find_first_not_of("'\"=");
-  const std::size_t last = key.find_last_not_of("'\".");
-  if (first == nowhere || last == nowhere || last < first) return key;
-  const bool is_quoted = key.find_first_of("'\"") < first;
-  key.erase(last + 1).erase(0, is_quoted ? first : 0);
-  if (key.find_first_not_of(digits_and_dots) == nowhere) {
-    const std::size_t dot = key.find('.');
-    if (dot != nowhere && key.find_first_not_of('0', dot + 1) == nowhere) key.erase(dot);
-    while (key.size() > 1 && key[0] == '0' && key[1] != '.') key.erase(0, 1);
-  } else if (key[0] >= 'a' && key[0] <= 'z' &&
-             key.find_first_not_of(digits_and_dots, 1) == nowhere) {
-    std::erase(key, '.');
-  }
-  return key;
-}
-
 class Targets {
  public:
   explicit Targets(const Column& column) : column_(column) {}
@@ -87,6 +68,24 @@ class Targets {
 };
 
 }  // namespace
+
+std::string loose_key(std::string_view text) {
+  std::string key = folded(text);
+  const std::size_t first = key.find_first_not_of("'\"=");
+  const std::size_t last = key.find_last_not_of("'\".");
+  if (first == nowhere || last == nowhere || last < first) return key;
+  const bool is_quoted = key.find_first_of("'\"") < first;
+  key.erase(last + 1).erase(0, is_quoted ? first : 0);
+  if (key.find_first_not_of(digits_and_dots) == nowhere) {
+    const std::size_t dot = key.find('.');
+    if (dot != nowhere && key.find_first_not_of('0', dot + 1) == nowhere) key.erase(dot);
+    while (key.size() > 1 && key[0] == '0' && key[1] != '.') key.erase(0, 1);
+  } else if (key[0] >= 'a' && key[0] <= 'z' &&
+             key.find_first_not_of(digits_and_dots, 1) == nowhere) {
+    std::erase(key, '.');
+  }
+  return key;
+}
 
 std::vector<Lookalike> lookalikes(const Column& column, const std::vector<bool>& is_target,
                                   std::span<const std::string> names) {

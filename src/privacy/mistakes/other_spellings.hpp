@@ -27,6 +27,10 @@ struct Lookalike {
   }
 };
 
+/// The text without what exports add and drop: quotes, a final stop, a number's zeros, and an ICD
+/// code's dot.
+std::string loose_key(std::string_view text);
+
 /// The values outside the target that resemble one inside it, or one of `names`. `is_target` has an
 /// entry for each value.
 std::vector<Lookalike> lookalikes(const Column& column, const std::vector<bool>& is_target,
