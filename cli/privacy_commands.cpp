@@ -1,10 +1,7 @@
 #include <cstdio>
 #include <optional>
 
-#include "command.hpp"
-#include "input.hpp"
-#include "output.hpp"
-#include "report.hpp"
+#include "data_command.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/present/privacy_json.hpp"
@@ -43,8 +40,7 @@ std::optional<ReleaseFile> signed_for(OutputFile& release) {
   return file;
 }
 
-class AuditCommand : public Command {
- public:
+class AuditCommand : public DataCommand<AuditOptions> {
   [[nodiscard]] About about() const override {
     return {"audit",
             "Check whether a table gives away a sensitive value, and by which rules",
@@ -53,30 +49,13 @@ class AuditCommand : public Command {
              "audit sales.csv --baskets-by order,product --target insulin --max-confidence 0.3 "
              "--max-length 2"}};
   }
-  std::vector<Argument> arguments() override { return {input_.argument()}; }
 
-  void declare(Options& options) override {
-    options_.declare(options);
-    input_.declare(options);
-    output_.declare(options);
-    report_.declare(options);
-  }
-
-  Status execute(Job& job) override {
-    output_.open(input_.paths());
-    report_.open(input_.paths(), {output_.path()});
-    const AuditResult result = audit(input_.load(job), options_, job);
-    report_.write([&] { return audit_page(result); });
+  Status run(const Dataset& data, Job& job) override {
+    const AuditResult result = audit(data, options_, job);
+    report_.stage([&] { return audit_page(result); });
     output_.write(presented(result, output_.format(), audit_text, audit_csv, audit_json));
-    output_.commit();
     return result.safe ? Status::done : Status::unsafe;
   }
-
- private:
-  AuditOptions options_;
-  Input input_;
-  Output output_;
-  Report report_;
 };
 
 class HideCommand : public Command {

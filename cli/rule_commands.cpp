@@ -1,7 +1,4 @@
-#include "command.hpp"
-#include "input.hpp"
-#include "output.hpp"
-#include "report.hpp"
+#include "data_command.hpp"
 #include "roughcut/present/pages/rules_page.hpp"
 #include "roughcut/present/rule_writer.hpp"
 #include "roughcut/rules/mining.hpp"
@@ -9,43 +6,28 @@
 namespace roughcut::cli {
 namespace {
 
-template <typename JobOptionsType, auto mine>
-class MiningCommand : public Command {
+template <typename OwnOptions, auto mine>
+class MiningCommand : public DataCommand<OwnOptions> {
  public:
-  explicit MiningCommand(About about) : about_(std::move(about)) {}
+  explicit MiningCommand(Command::About about) : about_(std::move(about)) {}
 
-  [[nodiscard]] About about() const override { return about_; }
-  std::vector<Argument> arguments() override { return {input_.argument()}; }
+ private:
+  [[nodiscard]] Command::About about() const override { return about_; }
 
-  void declare(Options& options) override {
-    options_.declare(options);
-    input_.declare(options);
-    output_.declare(options);
-    report_.declare(options);
-  }
-
-  Status execute(Job& job) override {
-    output_.open(input_.paths());
-    report_.open(input_.paths(), {output_.path()});
-    RuleWriter writer(output_.format(), output_.writer(), job);
+  Status run(const Dataset& data, Job& job) override {
+    RuleWriter writer(this->output_.format(), this->output_.writer(), job);
     RulesPage page;
     const RuleStream stream = [&](const MinedRules& some) {
       writer.write_page(some);
-      if (report_.wanted()) page.add_streamed(some);
+      if (this->report_.wanted()) page.add_streamed(some);
     };
-    const MinedRules result = mine(input_.load(job), options_, job, stream);
-    report_.write([&] { return page.finish(result); });
+    const MinedRules result = mine(data, this->options_, job, stream);
+    this->report_.stage([&] { return page.finish(result); });
     writer.finish(result);
-    output_.commit();
     return Status::done;
   }
 
- private:
-  About about_;
-  JobOptionsType options_;
-  Input input_;
-  Output output_;
-  Report report_;
+  Command::About about_;
 };
 
 }  // namespace

@@ -71,19 +71,6 @@ void on_interrupt(int signal) {
   setitimer(ITIMER_REAL, &grace, nullptr);
 }
 
-// CSV keeps the data's bytes, which a file needs and a terminal would obey.
-std::string harmless(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of("\t\n"), text.size());
-    const bool ends_in_crlf = end > 0 && text.substr(end - 1).starts_with("\r\n");
-    shown += for_terminal(text.substr(0, ends_in_crlf ? end - 1 : end));
-    shown += text.substr(end, 1);
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return shown;
-}
-
 }  // namespace
 
 void print(std::string_view text) {
@@ -91,7 +78,7 @@ void print(std::string_view text) {
   std::unique_lock lock(screen, std::defer_lock);
   std::string shown;
   if (shares_screen) {
-    text = shown = harmless(text);
+    text = shown = lines_for_terminal(text);
     lock.lock();
     erase_progress();
   }

@@ -68,6 +68,18 @@ bool looks_like_formula(std::string_view text) {
          (!parse_written_number(text, '.') && !parse_written_number(text, ','));
 }
 
+std::string lines_for_terminal(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\t\n"), text.size());
+    const bool ends_in_crlf = end > 0 && text.substr(end - 1).starts_with("\r\n");
+    shown += for_terminal(text.substr(0, ends_in_crlf ? end - 1 : end));
+    shown += text.substr(end, 1);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return shown;
+}
+
 void append_quoted_csv_cell(std::string& line, std::string_view text) {
   line += '"';
   for (const char byte : text) line.append(byte == '"' ? 2 : 1, byte);

@@ -8,6 +8,10 @@ namespace roughcut {
 /// The text with its control characters spelled out, so that it cannot steer a terminal.
 std::string for_terminal(std::string_view text);
 
+/// The same, but tabs and line ends stay. CSV keeps the data's bytes, which a file needs and a
+/// terminal would obey.
+std::string lines_for_terminal(std::string_view text);
+
 /// Appends a cell of a delimited file, in quotes if it needs them.
 void append_csv_cell(std::string& line, std::string_view text, char delimiter = ',');
 

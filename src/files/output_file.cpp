@@ -11,6 +11,7 @@
 #include <random>
 
 #include "roughcut/files/descriptor.hpp"
+#include "roughcut/files/escape.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/job/errors.hpp"
 
@@ -55,6 +56,7 @@ struct OutputFile::State {
   fs::path target;             // The regular file to make or replace,
   Descriptor stream;           // or else the pipe or device to write to.
   std::optional<mode_t> mode;  // Of the file that is replaced.
+  bool is_terminal = false;
   Descriptor staged;
   bool staged_beside_target = false;
   std::string buffer;
@@ -154,6 +156,7 @@ OutputFile::OutputFile(const fs::path& path, std::span<const fs::path> inputs)
     state.stream =
         Descriptor(inherited ? dup(*inherited) : open(path.c_str(), O_WRONLY | O_CLOEXEC));
     state.check(state.stream.is_open());
+    state.is_terminal = isatty(state.stream.number()) != 0;
   } else {
     state.target = past_links(path);
     state.check(access(state.folder().c_str(), W_OK | X_OK) == 0);
@@ -179,6 +182,8 @@ bool OutputFile::is_standard_output() const {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  std::string shown;
+  if (state_->is_terminal) bytes = shown = lines_for_terminal(bytes);
   if (state_->buffer.size() + bytes.size() > buffer_size) state_->flush();
   if (bytes.size() > buffer_size) return state_->write_all(state_->staged, bytes);
   state_->buffer += bytes;

@@ -70,20 +70,7 @@ void assign_roles(Subject& subject, const Sheet& sheet) {
   }
 }
 
-// Otherwise the message would deny that the file has the column.
-void refuse_ignored_target(const AuditOptions& options) {
-  for (const std::string& target : options.policy.target) {
-    for (const std::string& name : options.table.ignore) {
-      if (folded(target) != folded(name) && !folded(target).starts_with(folded(name) + "="))
-        continue;
-      throw InputError(fmt::format(
-          "column {} is named in both --target and --ignore; remove it from one", in_quotes(name)));
-    }
-  }
-}
-
 void read_as_table(Subject& subject, const Dataset& data, const AuditOptions& options, Job& job) {
-  refuse_ignored_target(options);
   subject.table = read_table(data.sheet, options.table, job);
   subject.thresholds = thresholds_of(options.policy, subject.table.total_weight);
   subject.taxonomies = given_taxonomies(data, subject.table);

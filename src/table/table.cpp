@@ -43,6 +43,9 @@ void notice_stray_words(const Sheet& sheet, const Column& column, Job& job) {
 
 void read_columns(const Sheet& sheet, const TableOptions& options, Table& table, Job& job) {
   std::vector<bool> left_out = named_columns(sheet, options.ignore, "--ignore");
+  for (std::size_t index = 0; index < left_out.size(); ++index) {
+    if (left_out[index]) table.ignored.push_back(sheet.columns[index].name);
+  }
   if (!options.weight.empty()) left_out[sheet.column_index(options.weight, "--weight")] = true;
   const std::vector<bool> nominal = std::ranges::count(options.nominal, "all") > 0
                                         ? std::vector<bool>(sheet.columns.size(), true)
@@ -93,7 +96,13 @@ void TableOptions::declare(Options& options) {
 std::size_t Table::column_index(std::string_view name, std::string_view option) const {
   Strings names;
   for (const Column& column : columns) names.push_back(column.name);
-  return find_column(name, names, source, option);
+  for (const std::string& left_out : ignored) names.push_back(left_out);
+  const std::size_t index = find_column(name, names, source, option);
+  if (index >= columns.size()) {
+    throw InputError(fmt::format("column {} is named in both {} and --ignore; remove it from one",
+                                 in_quotes(names[index]), option));
+  }
+  return index;
 }
 
 std::vector<Count> read_weights(const Sheet& sheet, const TableOptions& options) {

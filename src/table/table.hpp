@@ -37,6 +37,7 @@ struct Table {
   std::vector<Count> weights;  ///< Each is 1 or more. Empty if there is no weight column.
   /// The sheet's row for each row; empty if they are the same. Rows of weight 0 are left out.
   std::vector<Row> source_rows;
+  std::vector<std::string> ignored;  ///< The names of the columns that --ignore left out.
   std::size_t rows = 0;
   Count total_weight = 0;
 

@@ -134,8 +134,3 @@ def test_the_data_cannot_steer_a_terminal_or_a_spreadsheet(cli, tmp_path):
         assert "\x1b" not in cli("audit", "t.csv", *HIV, "--format", shape, status=1).stdout
     cli("audit", "t.csv", *HIV, "-o", "leaks.csv", status=1)
     assert (tmp_path / "leaks.csv").read_text().splitlines()[1].lstrip('"').startswith("'=cmd")
-
-
-def test_an_ignored_target_is_named_as_such(cli, examples):
-    result = cli("audit", examples / "clinic.csv", *HIV, "--ignore", "hiv", status=2)
-    assert "both --target and --ignore" in result.stderr

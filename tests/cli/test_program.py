@@ -99,3 +99,23 @@ def test_csv_cannot_steer_a_terminal(program, tmp_path, command):
     os.close(terminal)
     assert rb"a\x1b[2J\u009b" in shown
     assert b"\x1b" not in shown
+
+
+@pytest.mark.parametrize("command", ["rules", "audit --max-confidence 0.2", "learn -o m.json"])
+def test_an_ignored_target_is_named_as_such(cli, examples, command):
+    options = ("--target", "hiv=yes", "--ignore", "hiv")
+    result = cli(*command.split(), examples / "clinic.csv", *options, status=2)
+    assert "both --target and --ignore" in result.stderr
+
+
+def test_a_release_cannot_steer_the_terminal_that_it_is_written_to(program, tmp_path):
+    (tmp_path / "t.csv").write_text("x,d\n" + "\x1b[2Jwiped,no\n\x1b[2Jwiped,yes\n" * 3)
+    terminal, its_end = pty.openpty()
+    command = [program, "hide", "t.csv", "--target", "d=yes", "--max-confidence", "0.5", "-o", "-"]
+    subprocess.run(command, cwd=tmp_path, stdout=its_end, stderr=subprocess.DEVNULL, check=True)
+    shown = b""
+    while b"wiped" not in shown:
+        shown += os.read(terminal, 1000)
+    os.close(its_end)
+    os.close(terminal)
+    assert b"\x1b" not in shown

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "command.hpp"
+#include "input.hpp"
+#include "output.hpp"
+#include "report.hpp"
+
+namespace roughcut::cli {
+
+/// A command that reads DATA and prints what it found, with a report on request.
+template <typename OwnOptions>
+class DataCommand : public Command {
+ public:
+  std::vector<Argument> arguments() override { return {input_.argument()}; }
+
+  void declare(Options& options) override {
+    options_.declare(options);
+    input_.declare(options);
+    output_.declare(options);
+    report_.declare(options);
+  }
+
+  Status execute(Job& job) override {
+    output_.open(input_.paths());
+    report_.open(input_.paths(), {output_.path()});
+    const Status status = run(input_.load(job), job);
+    output_.commit();
+    report_.commit();
+    return status;
+  }
+
+ protected:
+  /// Writes to `output_`, and stages `report_`.
+  virtual Status run(const Dataset& data, Job& job) = 0;
+
+  OwnOptions options_;
+  Output output_;
+  Report report_;
+
+ private:
+  Input input_;
+};
+
+}  // namespace roughcut::cli
