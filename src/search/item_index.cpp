@@ -219,7 +219,9 @@ std::size_t ItemIndex::find(std::span<const Item> required, Item excluded, WordR
   }
   for (std::size_t at = range.begin;; ++at) {
     at = find_rows(all, vacant_.data(), at, range.end, rows);
-    if (at == range.end || (rows &= not_excluded(at)) != 0) return at;
+    if (at == range.end) return at;
+    rows &= not_excluded(at);
+    if (rows != 0) return at;
   }
 }
 
