@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include "roughcut/model/scramble.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/table/classes.hpp"
 #include "roughcut/table/dictionary.hpp"
 

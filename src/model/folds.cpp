@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "roughcut/model/scramble.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/model/scramble.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/table/each_column.hpp"
 
 namespace roughcut {

@@ -4,9 +4,9 @@
 #include <array>
 #include <map>
 
+#include "roughcut/job/random.hpp"
 #include "roughcut/model/decide.hpp"
 #include "roughcut/model/roc.hpp"
-#include "roughcut/model/scramble.hpp"
 
 namespace roughcut {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/model/assemble.hpp"
 #include "roughcut/model/item_checks.hpp"
-#include "roughcut/model/scramble.hpp"
 #include "roughcut/rules/blocks.hpp"
 #include "roughcut/search/search.hpp"
 

@@ -4,15 +4,14 @@
 #include <functional>
 #include <map>
 
+#include "roughcut/job/random.hpp"
 #include "roughcut/model/learn.hpp"
-#include "roughcut/model/learners/random.hpp"
 #include "roughcut/model/predict.hpp"
 #include "roughcut/model/wording.hpp"
 
 namespace roughcut {
 namespace {
 
-using learners::Random;
 using std::to_string;
 using testing::Contains;
 using testing::ElementsAre;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "roughcut/model/scramble.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/privacy/verdict.hpp"

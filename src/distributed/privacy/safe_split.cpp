@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "roughcut/model/scramble.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/privacy/feasibility.hpp"
 
 namespace roughcut::distributed {

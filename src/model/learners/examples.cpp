@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "roughcut/model/learners/random.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut::learners {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "roughcut/job/random.hpp"
 #include "roughcut/model/learners/evidence.hpp"
-#include "roughcut/model/learners/random.hpp"
 
 namespace roughcut::learners {
 

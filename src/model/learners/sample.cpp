@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "roughcut/model/learners/random.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut::learners {
 namespace {

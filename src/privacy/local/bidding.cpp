@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "roughcut/privacy/local/random.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut::local {
 namespace {

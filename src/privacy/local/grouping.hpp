@@ -59,8 +59,8 @@ struct Grouping {
 /// ends with safe groups:
 ///
 /// 1. *Start* (regions.hpp, peel.hpp, carve.hpp). Equal rows, or a person's rows, become one unit.
-/// The units
-///    are split into safe blocks of similar ones, and groups are carved greedily from each block.
+///    The units are split into safe blocks of similar ones, and groups are carved greedily from
+///    each block.
 /// 2. *Auction* (auction.hpp). Units get prices, and ways of releasing a group bid for them. This
 ///    finds who should dilute whom across the whole table. It is skipped where a table is so wide
 ///    that the ways cannot be searched, which is usually so by 20 columns that vary freely.

@@ -27,7 +27,7 @@ Neighbours::Neighbours(const Region& region, std::size_t count) : region_(region
 
 void Neighbours::find(std::uint32_t kind) {
   const std::size_t compared = gains_.size();
-  const std::size_t first = scrambled(kind) % (found_.size() - compared + 1);
+  const std::size_t first = scramble(kind, 0) % (found_.size() - compared + 1);
   region_.gains_beside(firsts_[kind], std::span(firsts_).subspan(first, compared), gains_.data());
 
   // The least of the best gains of `count_` stretches is a gain that `count_` units reach.
@@ -38,7 +38,7 @@ void Neighbours::find(std::uint32_t kind) {
         std::min(enough, std::ranges::max(std::span(gains_).subspan(index * stretch, stretch)));
   }
   // Ties fall differently for each unit, or a few units would be everyone's neighbours.
-  const auto shuffle = static_cast<std::uint32_t>(scrambled(kind));
+  const auto shuffle = static_cast<std::uint32_t>(scramble(kind, 0));
   std::size_t size = 0;
   for (std::uint32_t at = 0; at < compared; ++at) {
     best_[size] = static_cast<std::uint64_t>(gains_[at]) << 32 | (at ^ shuffle);

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <vector>
 
-#include "roughcut/privacy/local/random.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/privacy/local/region.hpp"
 
 namespace roughcut::local {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "roughcut/privacy/local/random.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -126,7 +126,7 @@ void Region::fill_lanes(const Units& units) {
       Lanes& lanes = lanes_[piece * width_ + block];
       for (std::size_t at = 0; at < Lanes::count && first + at < kept.size(); ++at) {
         const Level& level = kept[first + at];
-        lanes.nodes[at] = static_cast<std::uint32_t>(scrambled(level.nodes[piece]));
+        lanes.nodes[at] = static_cast<std::uint32_t>(scramble(level.nodes[piece], 0));
         lanes.gains[at] = static_cast<Gain>(level.gains[piece] * steps_per_cost);
         pieces_[piece].gain += lanes.gains[at];
       }

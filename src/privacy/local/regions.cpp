@@ -5,7 +5,7 @@
 #include <functional>
 #include <optional>
 
-#include "roughcut/privacy/local/random.hpp"
+#include "roughcut/job/random.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -126,7 +126,7 @@ std::vector<Set> halve_repeatedly(Set whole, std::uint64_t seed, Job& job, const
   std::vector<Set> open;
   open.push_back(std::move(whole));
   while (!open.empty()) {
-    seed = scrambled(seed);
+    seed = scramble(seed, 0);
     std::vector<Halves<Set>> halves(open.size());
     job.parallel_for(open.size(), [&](std::size_t index, std::size_t worker) {
       job.check_all_but_time();

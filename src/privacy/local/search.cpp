@@ -5,11 +5,11 @@
 #include <iterator>
 #include <optional>
 
+#include "roughcut/job/random.hpp"
 #include "roughcut/privacy/local/anneal.hpp"
 #include "roughcut/privacy/local/auction.hpp"
 #include "roughcut/privacy/local/carve.hpp"
 #include "roughcut/privacy/local/peel.hpp"
-#include "roughcut/privacy/local/random.hpp"
 #include "roughcut/privacy/local/regions.hpp"
 
 namespace roughcut::local {
@@ -122,7 +122,7 @@ Priced cool(const Units& units, Priced now, const Schedule& schedule, double pac
         units, std::move(now.groups), static_cast<std::size_t>(schedule.region_size), round, job);
     now = in_parallel(units, regions.size(), job, [&](std::size_t index) {
       const Cooling cooling{hottest * (1 - done / rounds), hottest * (1 - (done + 1) / rounds),
-                            sweeps, scrambled(round) + index};
+                            sweeps, scramble(round, 0) + index};
       return anneal(units, std::move(regions[index]), cooling, job);
     });
     if (now.cost < best.cost) best = now;

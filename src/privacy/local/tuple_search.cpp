@@ -5,7 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "roughcut/privacy/local/axes.hpp"
 #include "roughcut/privacy/local/chooser.hpp"
+#include "roughcut/privacy/local/leaders.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -16,73 +18,6 @@ constexpr float huge = 1e20F;
 struct Covered {
   std::uint32_t lot;
   float slack;
-};
-
-/// One column, laid out for the search.
-struct Axis {
-  struct Cell {
-    Node node;
-    float mass;
-  };
-  struct Step {
-    Node parent;
-    float rise;
-  };
-
-  const Taxonomy* taxonomy;
-  std::vector<Cell> cells;  ///< For each lot.
-  std::vector<Step> steps;  ///< For each node.
-  std::size_t levels = 0;
-};
-
-std::vector<Axis> lay_out_axes(const Market& market) {
-  const Units& units = market.units;
-  std::vector<Axis> axes(units.columns());
-  for (std::size_t column = 0; column < axes.size(); ++column) {
-    Axis& axis = axes[column];
-    axis.taxonomy = &units.taxonomy(column);
-    for (Node node = 0; node < axis.taxonomy->size(); ++node) {
-      const Node parent = axis.taxonomy->parent(node);
-      const double rise = units.height(column, parent) - units.height(column, node);
-      axis.steps.push_back({parent, static_cast<float>(rise)});
-    }
-    for (const Member member : market.block) {
-      const Node node = units.node(member.unit, column);
-      const double mass = units.mass(member.unit, column) / market.typical_cost;
-      axis.cells.push_back({node, static_cast<float>(mass)});
-      axis.levels = std::max<std::size_t>(axis.levels, axis.taxonomy->depth(node) + 1);
-    }
-  }
-  // Columns with few values go first: their high nodes cost so much that most branches end there.
-  std::ranges::stable_sort(axes, {}, [](const Axis& axis) { return axis.steps.size(); });
-  return axes;
-}
-
-/// The best few scores of each lot.
-class Leaders {
- public:
-  Leaders(std::size_t lots, std::size_t count)
-      : count_(count), scores_(lots * count_, Chooser::impossible) {}
-
-  /// Whether the score is among them now.
-  bool enter(std::uint32_t lot, float score) {
-    float* scores = &scores_[lot * count_];
-    if (score <= scores[0]) return false;
-    std::size_t at = 0;
-    for (; at + 1 < count_ && scores[at + 1] < score; ++at) scores[at] = scores[at + 1];
-    scores[at] = score;
-    return true;
-  }
-  [[nodiscard]] bool holds(std::uint32_t lot, float score) const {
-    return score >= scores_[lot * count_];
-  }
-  void clear(std::uint32_t lot) {
-    std::fill_n(&scores_[lot * count_], count_, Chooser::impossible);
-  }
-
- private:
-  std::size_t count_;
-  std::vector<float> scores_;  ///< Least first.
 };
 
 /// The tuples that fix the first columns at `nodes`.

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "roughcut/privacy/local/random.hpp"
+#include "roughcut/job/random.hpp"
 #include "roughcut/table/classes.hpp"
 
 namespace roughcut::local {
@@ -14,7 +14,7 @@ std::vector<std::uint64_t> row_hashes(std::span<const std::span<const Code>> col
                                       std::size_t rows) {
   std::vector<std::uint64_t> hashes(rows);
   for (const std::span<const Code> codes : columns) {
-    for (Row row = 0; row < rows; ++row) hashes[row] = scrambled(hashes[row] + codes[row]);
+    for (Row row = 0; row < rows; ++row) hashes[row] = scramble(hashes[row], codes[row]);
   }
   return hashes;
 }

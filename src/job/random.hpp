@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace roughcut::learners {
+namespace roughcut {
 
 /// Spreads every bit of `bits` over the whole result (the finalizer of SplitMix64).
 constexpr std::uint64_t scrambled(std::uint64_t bits) {
@@ -12,12 +12,17 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
+/// The number at place `next` in the sequence that `state` seeds. Chained, it hashes a sequence.
+constexpr std::uint64_t scramble(std::uint64_t state, std::uint64_t next) {
+  return scrambled(state + (next + 1) * 0x9e3779b97f4a7c15);
+}
+
 /// Random numbers that are the same with every standard library, whose distributions are not.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(scrambled(seed)) {}
 
-  std::uint64_t bits() { return scrambled(state_ += 0x9e3779b97f4a7c15); }
+  std::uint64_t bits() { return scramble(state_, drawn_++); }
   /// For a `count` under 2^32.
   std::size_t below(std::size_t count) { return ((bits() >> 32) * count) >> 32; }
   /// From 0 up to 1.
@@ -26,6 +31,7 @@ class Random {
 
  private:
   std::uint64_t state_;
+  std::uint64_t drawn_ = 0;
 };
 
-}  // namespace roughcut::learners
+}  // namespace roughcut
