@@ -6,7 +6,8 @@ namespace roughcut {
 
 Taxonomy build_taxonomy(const Column& column, bool nominal, std::vector<Extent>* extents) {
   Outline outline(column);
-  if (holds_codes(column, nominal)) {
+  const bool has_bands = !nominal && outline_bands(column, outline);
+  if (!has_bands && holds_codes(column, nominal)) {
     outline_prefixes(column, outline);
   } else if (column.kind == Kind::number && !nominal) {
     outline_intervals(column, outline);

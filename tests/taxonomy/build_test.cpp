@@ -55,6 +55,16 @@ TEST(Build, PutsCodesUnderPrefixes) {
   EXPECT_EQ(built({"10001", "10002", "94110"}, "x", true)[0], "10001;1000*;*");
 }
 
+TEST(Build, JoinsNeighbouringBands) {
+  EXPECT_THAT(built({"[0-5)", "[5-10)", "[10-20)", ">20"}),
+              ElementsAre(">20;*", "[0-5);0 to <10;0 to <20;*", "[10-20);0 to <20;*",
+                          "[5-10);0 to <10;0 to <20;*"));
+  EXPECT_THAT(built({"20-29", "30-39", "40-49"}),
+              ElementsAre("20-29;20 to 39;*", "30-39;20 to 39;*", "40-49;*"));
+  EXPECT_THAT(built({"0 to 1", "0 to 2", "1 to 3"}),
+              ElementsAre("0 to 1;*", "0 to 2;*", "1 to 3;*"));
+}
+
 TEST(Build, LeavesWordsAndNominalNumbersFlat) {
   EXPECT_THAT(built({"Anna", "Anne", "Bo"}), ElementsAre("Anna;*", "Anne;*", "Bo;*"));
   EXPECT_THAT(built({"1", "2", "30"}, "x", true), ElementsAre("1;*", "2;*", "30;*"));

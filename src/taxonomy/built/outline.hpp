@@ -40,6 +40,9 @@ void outline_intervals(const Column& column, Outline& outline);
 /// Days, months, quarters, years and decades.
 void outline_periods(const Column& column, Outline& outline);
 
+/// Joins neighbours in pairs, if the values are bands of a scale, such as `[10-20)` or `30-39`.
+bool outline_bands(const Column& column, Outline& outline);
+
 /// Whether the values are codes whose first characters say the most, as in ZIP or ICD.
 bool holds_codes(const Column& column, bool nominal);
 void outline_prefixes(const Column& column, Outline& outline);

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <span>
+
+#include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/built/outline.hpp"
+
+namespace roughcut {
+namespace {
+
+struct Band {
+  double low = 0;
+  double high = 0;
+  bool excludes_high = false;
+  Code code = 0;
+};
+
+std::optional<Band> read_band(std::string_view text, Code code) {
+  const bool excludes_high = text.ends_with(')');
+  const bool bracketed =
+      (text.starts_with('[') || text.starts_with('(')) && (excludes_high || text.ends_with(']'));
+  if (bracketed) text = text.substr(1, text.size() - 2);
+  for (const std::string_view joint : {"-", "\u2013", " to ", ","}) {
+    const std::size_t at = text.find(joint);
+    if (at == std::string_view::npos || (joint == "," && !bracketed)) continue;
+    const auto low = parse_number(trimmed(text.substr(0, at)));
+    const auto high = parse_number(trimmed(text.substr(at + joint.size())));
+    if (low && high && 0 <= *low && *low < *high) return Band{*low, *high, excludes_high, code};
+  }
+  return std::nullopt;
+}
+
+// Scores and phone numbers are written alike, but they overlap or lie far apart.
+bool form_a_scale(std::span<const Band> bands) {
+  std::size_t touching = 0;
+  for (std::size_t at = 1; at < bands.size(); ++at) {
+    const double gap = bands[at].low - bands[at - 1].high;
+    if (gap < 0) return false;
+    touching += gap <= 1 ? 1 : 0;
+  }
+  return 2 * touching >= bands.size();
+}
+
+void join_bands(std::span<const Band> bands, std::uint32_t parent, Outline& outline) {
+  if (bands.size() == 1) {
+    outline.draft.above[bands[0].code] = parent;
+    return;
+  }
+  const std::uint32_t node = outline.open(parent, bands.size(), [&] {
+    return std::pair(
+        fmt::format("{} to {}{}", format_number(bands.front().low),
+                    bands.back().excludes_high ? "<" : "", format_number(bands.back().high)),
+        Extent{});
+  });
+  const std::size_t half = std::bit_ceil(bands.size()) / 2;
+  join_bands(bands.first(half), node, outline);
+  join_bands(bands.subspan(half), node, outline);
+}
+
+}  // namespace
+
+bool outline_bands(const Column& column, Outline& outline) {
+  if (column.kind != Kind::text) return false;
+  const Code present = column.values - (column.missing ? 1 : 0);
+  std::vector<Band> bands;
+  for (Code code = 0; code < present; ++code) {
+    if (const auto band = read_band(column.texts[code], code)) bands.push_back(*band);
+  }
+  std::ranges::sort(bands, {}, &Band::low);
+  if (bands.size() < 3 || 2 * bands.size() < present || !form_a_scale(bands)) return false;
+  join_bands(bands, 0, outline);
+  return true;
+}
+
+}  // namespace roughcut
