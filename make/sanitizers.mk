@@ -16,10 +16,10 @@ test-address: .env/installed
 	$(FIXED_ADDRESSES) ctest --test-dir build/address --output-on-failure --parallel
 
 # Arrow's own threads are not instrumented, so the layer that links it is left out.
-THREADED_LAYERS := job table search rules rough model privacy
+THREADED_LAYERS := job table taxonomy search rules rough model privacy distributed
 
 test-threads: .env/installed
 	$(call sanitized_build,build/threads,-fsanitize=thread)
 	cmake --build build/threads --target $(THREADED_LAYERS:%=test_%)
 	$(FIXED_ADDRESSES) ctest --test-dir build/threads --output-on-failure --parallel \
-		$(THREADED_LAYERS:%=-R %)
+		-R '$(subst $() ,|,$(THREADED_LAYERS))'
