@@ -63,9 +63,9 @@ TASKS = [
     Task("defaults", "soybean", "class", 1, 1, 516515, 30, 45.1),
 ]
 LONG_TASKS = [
-    Task("minimal", "splice", "Class=EI", 8, 0.9),
-    Task("all", "kr-vs-kp", "class=won", 600, 0.8),
-    Task("defaults", "splice", "Class", 12, 0.8),
+    Task("minimal", "splice", "Class=EI", 12, 0.9),
+    Task("all", "kr-vs-kp", "class=won", 350, 0.8),
+    Task("defaults", "splice", "Class", 16, 0.8),
 ]
 
 
