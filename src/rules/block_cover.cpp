@@ -1,11 +1,11 @@
 #include "roughcut/rules/block_cover.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <queue>
 #include <tuple>
 
+#include "roughcut/search/bits.hpp"
 #include "roughcut/search/kernels.hpp"
 
 namespace roughcut {
@@ -145,9 +145,8 @@ class Cover {
     for (const Item item : block) keep_only(exceptions, exceptions_of(item));
     std::vector<Row> rows;
     for (std::size_t word = 0; word < exceptions.size(); ++word) {
-      for (Word bits = exceptions[word]; bits != 0; bits &= bits - 1) {
-        rows.push_back(word * word_bits + std::countr_zero(bits));
-      }
+      for_each_bit(exceptions[word],
+                   [&](std::size_t bit) { rows.push_back(word * word_bits + bit); });
     }
     std::ranges::sort(block);
     add(std::move(block), std::move(rows));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut {
 namespace {
@@ -15,11 +16,6 @@ namespace {
 // rows themselves.
 constexpr std::size_t small_index_words = std::size_t{1} << 20;
 constexpr std::size_t words_per_task = 1024;
-
-template <typename Visit>
-void for_each_bit(Word bits, Visit visit) {
-  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::size_t>(std::countr_zero(bits)));
-}
 
 }  // namespace
 

@@ -1,8 +1,8 @@
 #include "roughcut/distributed/mining/candidates.hpp"
 
 #include <algorithm>
-#include <bit>
 
+#include "roughcut/search/bits.hpp"
 #include "roughcut/search/item_index.hpp"
 
 namespace roughcut::distributed {
@@ -90,9 +90,9 @@ class StemCounter {
                   std::size_t field) {
     slots_.clear();
     for (std::size_t word = range.begin; word < range.end; ++word) {
-      for (Word bits = rows[word]; bits != 0; bits &= bits - 1) {
-        slots_.push_back(static_cast<Slot>(word * word_bits + std::countr_zero(bits)));
-      }
+      for_each_bit(rows[word], [&](std::size_t bit) {
+        slots_.push_back(static_cast<Slot>(word * word_bits + bit));
+      });
     }
     for (const Ending& ending : endings) by_item_[ending.item] = 0;
     index_.visit_rows(slots_, [&](std::size_t at, std::span<const Item> items) {
