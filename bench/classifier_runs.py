@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from classifier_tables import BLANKED_SHARE, ROOT, Fold, Rows
+from classifier_tables import BLANKED_SHARE, Fold, Rows
 from numpy.typing import NDArray
+from places import PROGRAMS, ROOT
 
 WEKA_JAR = ROOT / ".env-bench" / "weka-stable-3.6.14.jar"
 Matrix = NDArray[np.float64]
@@ -31,7 +32,7 @@ class Score:
 
 def run_engine(style: str, threads: int, *paths: Path) -> list[float]:
     """The figures that classifiers.cpp prints."""
-    command = [str(ROOT / "build/bin/bench_classifiers"), style, str(threads), *map(str, paths)]
+    command = [str(PROGRAMS / "bench_classifiers"), style, str(threads), *map(str, paths)]
     return [float(word) for word in subprocess.check_output(command, text=True).split()]
 
 

@@ -5,15 +5,13 @@ from __future__ import annotations
 import csv
 import gzip
 import importlib
-import os
 import random
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from places import DATA
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("ROUGHCUT_DATA", ROOT.parent / "shared" / "data"))
 FOLDS = 5
 BLANKED_SHARE = 0.3
 

@@ -6,16 +6,14 @@ Usage: cuts.py [optima] [audits] [others], to run only those parts.
 from __future__ import annotations
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("ROUGHCUT_DATA", ROOT.parent / "shared" / "data"))
+from places import DATA, PROGRAMS
+
 TARGET_SECONDS_FOR_A_CUT = 0.5
 TARGET_SECONDS_FOR_AN_AUDIT = 2.0
 
@@ -52,7 +50,7 @@ OPTIMA = [
 
 def run(arguments: list[str], repeats: int) -> tuple[dict[str, Any], float]:
     """The summary, and the least of the wall times."""
-    command = [str(ROOT / "build/bin/roughcut"), *arguments, "--format=json"]
+    command = [str(PROGRAMS / "roughcut"), *arguments, "--format=json"]
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(repeats):

@@ -13,8 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+from places import PROGRAMS
 
-PROGRAM = Path(__file__).parent.parent / "build" / "bin" / "bench_files"
+PROGRAM = PROGRAMS / "bench_files"
 RANDOM = np.random.default_rng(1)
 
 

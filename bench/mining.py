@@ -8,7 +8,6 @@ from __future__ import annotations
 import argparse
 import csv
 import importlib
-import os
 import subprocess
 import tempfile
 import time
@@ -16,9 +15,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from places import DATA, PROGRAMS
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("ROUGHCUT_DATA", ROOT.parent / "shared" / "data"))
 SPARSE = "sparse baskets"
 
 
@@ -96,7 +94,7 @@ def time_roughcut(task: Task, path: Path, repeats: int, threads: int) -> tuple[i
     """The rules, the seconds, and the process's peak memory in MB."""
     output = subprocess.check_output(
         [
-            *(str(ROOT / "build/bin/bench_mining"), str(path), task.goal, str(repeats)),
+            *(str(PROGRAMS / "bench_mining"), str(path), task.goal, str(repeats)),
             *(f"target={task.target}", f"threads={threads}"),
             *(f"min-support={task.support}", f"min-confidence={task.confidence}"),
             "baskets=true" if task.table == SPARSE else "nominal=all",

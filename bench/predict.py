@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.csv
 import pyarrow.parquet
+from places import PROGRAMS
 
-PROGRAMS = Path(__file__).parent.parent / "build" / "bin"
 ROWS, COLUMNS, TRAINING_ROWS = 1_000_000, 20, 50_000
 TARGET = 10e6
 

@@ -5,7 +5,6 @@ Usage: reducts.py [known] [large] [first], to run only those parts.
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from places import DATA, PROGRAMS
 
-ROOT = Path(__file__).parent.parent
-TABLES = Path(os.environ.get("ROUGHCUT_DATA", ROOT.parent / "shared" / "data")) / "tables"
+TABLES = DATA / "tables"
 TARGET_SPEEDUP = 20
 
 # Each table's reducts, and the faster peer's seconds on a like machine.
@@ -39,7 +38,7 @@ def last_column(path: Path) -> str:
 
 def time_job(path: Path, repeats: int, *options: str) -> tuple[int, float]:
     """All the reducts, with the core and the rest; the seconds leave out reading the file."""
-    program = ROOT / "build/bin/bench_reducts"
+    program = PROGRAMS / "bench_reducts"
     target = f"target={last_column(path)}"
     output = subprocess.check_output([program, path, str(repeats), target, "all=true", *options])
     count, _, seconds = output.split()
@@ -88,7 +87,7 @@ def first() -> None:
     for command in ("reducts", "lattice"):
         seconds = {}
         for path in sorted(TABLES.glob("*.csv")):
-            line = [str(ROOT / "build/bin/roughcut"), command, str(path)]
+            line = [str(PROGRAMS / "roughcut"), command, str(path)]
             start = time.perf_counter()
             subprocess.run([*line, "--target", last_column(path)], check=True, capture_output=True)
             seconds[path.stem] = time.perf_counter() - start

@@ -15,8 +15,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-DATA = Path(os.environ.get("ROUGHCUT_DATA", ROOT.parent / "shared" / "data")).resolve()
+from places import DATA, PROGRAMS
 
 
 @dataclass
@@ -34,7 +33,7 @@ class Goal:
 def measure(name: str, arguments: list[str], goal: Goal, peer: str = "") -> None:
     """Run `hide` as a user would, from reading the file to writing the audited release."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(ROOT / "build/bin/roughcut"), "hide", *arguments]
+        command = [str(PROGRAMS / "roughcut"), "hide", *arguments]
         command += ["--format", "json", "-o", f"{folder}/release.csv"]
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

@@ -21,12 +21,12 @@ import pyarrow.parquet
 import roughcut
 import roughcut.spark
 from local_cluster import local_cluster
+from places import DATA
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.ml.fpm import FPGrowth
 from pyspark.sql import DataFrame, SparkSession, functions
 
-DATA = Path(os.environ.get("ROUGHCUT_DATA", Path(__file__).parent.parent.parent / "shared/data"))
 Line = tuple[str, str, str, str, bool]
 
 EXECUTOR_MEGABYTES = 8192  # FPGrowth needs it.
