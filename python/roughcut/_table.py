@@ -148,7 +148,8 @@ def load_with_taxonomies(data: Data, call: Call) -> Table:
 @documented(
     "job",
     delimiter="comma, semicolon, tab, bar or space (default: found)",
-    header_row="The line that holds the column names, counted from 1 (default: found)",
+    header_row="The line that holds the column names, counted from 1; for baskets, the last line "
+    "to skip (default: found)",
     sheet="A workbook's sheet, by name or by number from 1 (default: the first)",
 )
 def read(

@@ -7,11 +7,42 @@
 #include "roughcut/table/limits.hpp"
 
 namespace roughcut {
+namespace {
 
-void BasketLinesBuilder::end_basket() {
+Dialect add_lines(std::string_view text, const std::string& source, std::optional<char> delimiter,
+                  std::size_t title_lines, BasketLinesBuilder& builder, Job& job) {
+  const RaggedLayout layout = ragged_layout(text, delimiter, title_lines);
+  if (layout.rival) {
+    throw InputError(fmt::format(
+        "{}: the items could be separated in two ways; say which with "
+        "--delimiter {} or --delimiter {}",
+        source, delimiter_name(layout.dialect.delimiter), delimiter_name(*layout.rival)));
+  }
+  RecordSplitter records(text, layout.dialect.delimiter, source, layout.body);
+  bool after_blank = false;
+  for (std::size_t count = 0; records.next(limits::basket_items); ++count) {
+    if (records.cells().size() > limits::basket_items) {
+      throw InputError(fmt::format("{}: the basket has more items than the limit of {}",
+                                   records.place(), limits::basket_items));
+    }
+    if (count % 256 == 0) job.check();
+    if (!records.is_blank()) {
+      for (const std::string_view item : records.cells()) builder.add(item);
+      builder.end_basket(records.line(), after_blank);
+    }
+    after_blank = records.is_blank();
+  }
+  return layout.dialect;
+}
+
+}  // namespace
+
+void BasketLinesBuilder::end_basket(std::size_t line, bool after_blank) {
   if (items_.rows() == baskets_.size()) items_.add({});
   if (items_.rows() > limits::rows) check_shape(source_, 1, items_.rows());
   baskets_.resize(items_.rows(), baskets_.empty() ? 0 : baskets_.back() + 1);
+  if (top_.size() < top_baskets)
+    top_.push_back({line, static_cast<Row>(baskets_.size()), after_blank});
 }
 
 Sheet BasketLinesBuilder::finish() && {
@@ -20,29 +51,36 @@ Sheet BasketLinesBuilder::finish() && {
   return sheet;
 }
 
-Sheet parse_basket_lines(std::string_view text, const std::string& source,
-                         std::optional<char> delimiter, Job& job) {
-  const RaggedLayout layout = ragged_layout(text, delimiter);
-  if (layout.rival) {
-    throw InputError(fmt::format(
-        "{}: the items could be separated in two ways; say which with "
-        "--delimiter {} or --delimiter {}",
-        source, delimiter_name(layout.dialect.delimiter), delimiter_name(*layout.rival)));
-  }
-  BasketLinesBuilder builder(source);
-  RecordSplitter records(text, layout.dialect.delimiter, source, layout.body);
-  for (std::size_t count = 0; records.next(limits::basket_items); ++count) {
-    if (records.cells().size() > limits::basket_items) {
-      throw InputError(fmt::format("{}: the basket has more items than the limit of {}",
-                                   records.place(), limits::basket_items));
+Sheet read_below_titles(const std::string& source, std::string_view unit,
+                        std::optional<std::size_t> header_line, Job& job,
+                        const std::function<void(std::size_t, BasketLinesBuilder&)>& read) {
+  constexpr int most_title_blocks = 3;
+  std::size_t skipped = header_line.value_or(0);
+  for (int blocks = 0;; ++blocks) {
+    BasketLinesBuilder builder(source);
+    read(skipped, builder);
+    const std::vector<BasketLine> top = builder.top();
+    Sheet sheet = std::move(builder).finish();
+    if (header_line) return sheet;
+    const std::size_t last = blocks < most_title_blocks ? last_title_line(sheet, top, unit) : 0;
+    if (last == 0 && skipped > 0) {
+      job.notice(fmt::format("{}: the baskets start on {} {}; what is above is skipped as a title",
+                             source, unit, top.empty() ? skipped + 1 : top[0].line));
     }
-    if (count % 256 == 0) job.check();
-    if (records.is_blank()) continue;
-    for (const std::string_view item : records.cells()) builder.add(item);
-    builder.end_basket();
+    if (last == 0) return sheet;
+    skipped = last;
   }
-  Sheet sheet = std::move(builder).finish();
-  sheet.dialect = layout.dialect;
+}
+
+Sheet parse_basket_lines(std::string_view text, const std::string& source,
+                         std::optional<char> delimiter, std::optional<std::size_t> header_line,
+                         Job& job) {
+  Dialect dialect;
+  Sheet sheet = read_below_titles(
+      source, "line", header_line, job, [&](std::size_t skipped, BasketLinesBuilder& builder) {
+        dialect = add_lines(text, source, delimiter, skipped, builder, job);
+      });
+  sheet.dialect = dialect;
   return sheet;
 }
 

@@ -148,9 +148,10 @@ TableLayout table_layout(std::string_view text, std::string_view source,
   return layout;
 }
 
-RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter) {
+RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter,
+                           std::size_t title_lines) {
   RaggedLayout layout;
-  layout.body = read_preamble(text, layout.dialect, delimiter);
+  layout.body = skip_to_line(text, read_preamble(text, layout.dialect, delimiter), title_lines + 1);
   while (text.substr(layout.body.offset).starts_with("# "))
     layout.body = skip_to_line(text, layout.body, layout.body.line + 1);
   if (delimiter) {

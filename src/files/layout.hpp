@@ -33,7 +33,8 @@ struct RaggedLayout {
   RecordSplitter::Position body;
 };
 
-RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter);
+RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter,
+                           std::size_t title_lines = 0);
 
 /// `comma`, `tab`: as --delimiter takes it.
 std::string delimiter_name(char delimiter);

@@ -98,7 +98,7 @@ class JsonReader {
         if (!item.is_scalar()) refuse("a basket's items must be single values");
         baskets_.add(cell_of(item, 1));
       }
-      baskets_.end_basket();
+      baskets_.end_basket(line_);
     } else {
       read_object(record.get_object(), "", 1);
     }

@@ -57,7 +57,7 @@ Sheet parse_text(std::string_view bytes, const FileName& name, const std::string
 
   Sheet sheet;
   if (options.baskets) {
-    sheet = parse_basket_lines(text, source, options.delimiter, job);
+    sheet = parse_basket_lines(text, source, options.delimiter, options.header_row, job);
   } else {
     TableLayout layout = table_layout(text, source, options.delimiter, options.header_row);
     layout.keep_empty_rows = options.keep_empty_rows;
@@ -110,8 +110,10 @@ void FileOptions::declare(Options& options) {
   options.custom({"delimiter", "CHAR", "comma, semicolon, tab, bar or space (default: found)"},
                  Option::Arity::one, "",
                  [this](std::string_view text) { delimiter = parse_delimiter(text); });
-  options.add({"header-row", "N", "The line that holds the column names (default: found)"},
-              header_row, 1);
+  options.add(
+      {"header-row", "N",
+       "The line that holds the column names; for baskets, the last line to skip (default: found)"},
+      header_row, 0);
   options.add({"sheet", "NAME", "The workbook's sheet, by name or number (default: the first)"},
               sheet);
 }
@@ -119,6 +121,8 @@ void FileOptions::declare(Options& options) {
 Sheet parse_sheet(std::string_view bytes, const std::filesystem::path& path,
                   const FileOptions& options, Job& job) {
   const std::string source = source_name(path);
+  if (options.header_row == 0 && !options.baskets)
+    throw InputError("--header-row counts from 1, since a table needs a line of column names");
   std::string unpacked;
   if (const bool gzip = bytes.starts_with("\x1F\x8B");
       gzip || bytes.starts_with("\x28\xB5\x2F\xFD"))

@@ -6,14 +6,16 @@
 #include <numeric>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/cell_notices.hpp"
 #include "roughcut/table/classes.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/read_column.hpp"
 
 namespace roughcut {
 namespace {
 
 Classes baskets_of_rows(const Sheet& sheet, std::size_t id_column) {
-  const Column ids = read_labels(sheet, id_column, {});
+  const Column ids = read_column(Notation(sheet, {}), id_column, Holds::names);
   if (ids.missing) {
     const auto row = std::ranges::find(ids.codes, *ids.missing) - ids.codes.begin();
     throw InputError(fmt::format("{}: column {} is empty, so the item is in no basket; fill it in",
@@ -103,7 +105,8 @@ Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const Tab
     return read_baskets(take_rows(sheet, kept), options, table, job);
   }
   job.check();
-  baskets.items = read_labels(sheet, item, table.cells);
+  baskets.items = read_column(Notation(sheet, table.cells), item, Holds::names);
+  notice_cells(sheet, baskets.items, /*nominal=*/true, job);
   job.check();
   gather_items(rows, baskets);
   baskets.total_weight = baskets.weights.empty()

@@ -5,6 +5,7 @@
 
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 
 namespace roughcut {
 namespace {
@@ -46,8 +47,9 @@ std::optional<Code> Column::find(std::string_view text) const {
   std::optional<Code> found;
   if (kind == Kind::number || kind == Kind::date) {
     if (is_missing_word(text)) return missing;
-    const auto number =
+    auto number =
         kind == Kind::number ? number_in(text, decimal_mark) : parse_date(text, date_order);
+    if (!number && kind == Kind::date) number = parse_serial_day(text);
     if (number) found = search(numbers, present, *number);
   } else {
     found = kind == Kind::boolean ? search(texts, present, std::string_view(folded(text)))

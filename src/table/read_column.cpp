@@ -8,9 +8,12 @@
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/job/memory.hpp"
+#include "roughcut/table/decimal_codes.hpp"
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 #include "roughcut/table/words.hpp"
 
 namespace roughcut {
@@ -37,23 +40,27 @@ class ColumnReader {
     }
   }
 
-  Column read(std::optional<Kind> kind, bool doubt_means_text) && {
+  Column read(std::optional<Kind> kind, Holds holds) && {
+    const bool may_be_serial = !kind && holds != Holds::names && named_as_ == NamedAs::date;
+    if (may_be_serial && read_serial_days()) return std::move(column_);
     if (source_.stored_as == Kind::number && kind.value_or(Kind::number) == Kind::number) {
       std::vector<double> values(entries_.size());
       std::ranges::transform(entries_, values.begin(), [&](Code c) { return source_.numbers[c]; });
+      cells_.clear();
       take_numbers({.values = std::move(values)});
     } else {
       gather_cells();
-      kind ? read_as(*kind) : read_as_found(doubt_means_text);
+      kind ? read_as(*kind) : read_as_found(holds);
     }
     return std::move(column_);
   }
 
  private:
   void gather_cells() {
-    if (source_.stored_as == Kind::number) {
+    if (source_.stored_as == Kind::number && formatted_.empty()) {
       for (const Code code : entries_) formatted_.push_back(source_.text(code));
     }
+    cells_.clear();
     cells_.reserve(entries_.size());
     for (std::size_t cell = 0; cell < entries_.size(); ++cell) {
       const std::string_view text = spelling(cell);
@@ -81,20 +88,47 @@ class ColumnReader {
     cells_[cell] = {};
   }
 
-  void read_as_found(bool doubt_means_text) {
+  // False, with nothing read, unless some cells are serial days and all others dates or missing.
+  bool read_serial_days() {
+    gather_cells();
+    if (!has_recent_serial_day(cells_)) return false;
+    spell_serial_days(cells_, serial_days_);
+    Reading reading = notation_.read(Kind::date, cells_, Strays::stop);
+    if (reading.read == 0 || reading.doubt) return false;
+    take_numbers(std::move(reading));
+    return true;
+  }
+
+  // Whether 250.1 and 250.10 are two values, although the column has no code such as V08.
+  [[nodiscard]] bool holds_decimal_codes(Holds holds) const {
+    if (holds == Holds::names || named_as_ == NamedAs::code) return has_telling_zeros(cells_);
+    if (named_as_ == NamedAs::measure || notation_.options().decimal_mark) return false;
+    const auto twins = find_twin_diagnoses(cells_);
+    if (!twins) return false;
+    const auto keeps_spellings = [](auto cell) { return cell == "*" || looks_like_code(cell); };
+    if (holds == Holds::labels || std::ranges::any_of(cells_, keeps_spellings)) return true;
+    refuse(twins->second,
+           fmt::format("could be the number {0}, or a code other than {0}, which the column has "
+                       "too; name the column in --nominal if it holds codes, or give --decimal "
+                       "point if numbers",
+                       cells_[twins->first]));
+  }
+
+  void read_as_found(Holds holds) {
+    if (holds_decimal_codes(holds)) return take_words(Numerals::codes);
     for (const Kind kind : {Kind::number, Kind::date}) {
       Reading reading = notation_.read(kind, cells_, Strays::stop);
       if (reading.read == 0) continue;
-      if (reading.doubt && doubt_means_text) return take_words(/*merge_numerals=*/false);
+      if (reading.doubt && holds != Holds::anything) return take_words(Numerals::apart);
       return take_numbers(std::move(reading));
     }
     const bool has_values = std::ranges::any_of(cells_, [](auto cell) { return !cell.empty(); });
-    read_as(has_values && std::ranges::all_of(cells_, is_boolean) ? Kind::boolean : Kind::text,
-            /*merge_numerals=*/true);
+    if (has_values && std::ranges::all_of(cells_, is_boolean)) return read_as(Kind::boolean);
+    take_words(Numerals::merged);
   }
 
-  void read_as(Kind kind, bool merge_numerals = false) {
-    if (kind == Kind::text) return take_words(merge_numerals);
+  void read_as(Kind kind) {
+    if (kind == Kind::text) return take_words(Numerals::apart);
     if (kind == Kind::boolean) {
       for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
         if (!is_boolean(cells_[cell])) reject(cell, "true or false");
@@ -103,6 +137,8 @@ class ColumnReader {
       take_texts(kind);
       return;
     }
+    if (kind == Kind::date && source_.stored_as != Kind::date)
+      spell_serial_days(cells_, serial_days_);
     Reading reading = notation_.read(kind, cells_, Strays::pass);
     for (std::size_t cell = 0; reading.unread > 0 && cell < cells_.size(); ++cell) {
       if (std::isnan(reading.values[cell]) && !cells_[cell].empty() &&
@@ -112,8 +148,8 @@ class ColumnReader {
     take_numbers(std::move(reading));
   }
 
-  void take_words(bool merge_numerals) {
-    Words words = read_words(cells_, notation_, merge_numerals);
+  void take_words(Numerals numerals) {
+    Words words = read_words(cells_, notation_, numerals);
     const std::vector<Code> codes = take_texts(Kind::text);
     for (auto& alias : words.aliases) alias.second = codes[alias.second];
     std::ranges::sort(words.aliases);
@@ -189,7 +225,9 @@ class ColumnReader {
   const Notation& notation_;
   const SheetColumn& source_;
   std::vector<Code>* unreadable_;
+  NamedAs named_as_ = named_as(source_.name);
   std::vector<Code> entries_;
+  Strings serial_days_;
   Strings formatted_;                    // Stored numbers, when they are wanted as another kind.
   std::vector<std::string_view> cells_;  // Trimmed, and empty if missing.
   Column column_;
@@ -197,18 +235,17 @@ class ColumnReader {
 
 }  // namespace
 
-Column read_column(const Notation& notation, std::size_t index, bool as_labels) {
-  return ColumnReader(notation, index).read(std::nullopt, as_labels);
+Column read_column(const Notation& notation, std::size_t index, Holds holds) {
+  return ColumnReader(notation, index).read(std::nullopt, holds);
 }
 
 Column read_column(const Sheet& sheet, std::size_t index, const CellOptions& options,
                    std::optional<Kind> kind, std::vector<Code>* unreadable) {
-  return ColumnReader(Notation(sheet, options), index, unreadable)
-      .read(kind, /*doubt_means_text=*/false);
+  return ColumnReader(Notation(sheet, options), index, unreadable).read(kind, Holds::anything);
 }
 
 Column read_labels(const Sheet& sheet, std::size_t index, const CellOptions& options) {
-  return read_column(Notation(sheet, options), index, /*as_labels=*/true);
+  return read_column(Notation(sheet, options), index, Holds::labels);
 }
 
 }  // namespace roughcut

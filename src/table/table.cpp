@@ -7,10 +7,10 @@
 #include <numeric>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/cell_notices.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/limits.hpp"
 #include "roughcut/table/names.hpp"
-#include "roughcut/table/numbers.hpp"
 #include "roughcut/table/read_column.hpp"
 
 namespace roughcut {
@@ -23,38 +23,20 @@ std::vector<bool> named_columns(const Sheet& sheet, const std::vector<std::strin
   return named;
 }
 
-// A few words among many numbers are more often slips than labels, and they stop the numbers
-// from being ordered.
-void notice_stray_words(const Sheet& sheet, const Column& column, Job& job) {
-  constexpr std::size_t numbers_per_stray = 5;
-  if (column.aliases.size() < numbers_per_stray || column.find("*")) return;
-  std::vector<bool> stray(column.values, true);
-  if (column.missing) stray[*column.missing] = false;
-  for (const auto& [alias, code] : column.aliases)
-    stray[code] = !parse_number(alias) && !parse_date(alias);
-  const auto strays = static_cast<std::size_t>(std::ranges::count(stray, true));
-  if (strays == 0 || strays * numbers_per_stray > column.values - strays) return;
-  const auto first = std::ranges::find_if(column.codes, [&](Code code) { return stray[code]; });
-  job.notice(fmt::format(
-      "{}: {} makes column {} text; if it is a slip, correct it or name it in --missing",
-      sheet.place(static_cast<Row>(first - column.codes.begin())), in_quotes(column.label(*first)),
-      in_quotes(column.name)));
-}
-
 void read_columns(const Sheet& sheet, const TableOptions& options, Table& table, Job& job) {
   std::vector<bool> left_out = named_columns(sheet, options.ignore, "--ignore");
   for (std::size_t index = 0; index < left_out.size(); ++index) {
     if (left_out[index]) table.ignored.push_back(sheet.columns[index].name);
   }
   if (!options.weight.empty()) left_out[sheet.column_index(options.weight, "--weight")] = true;
-  const std::vector<bool> nominal = std::ranges::count(options.nominal, "all") > 0
-                                        ? std::vector<bool>(sheet.columns.size(), true)
-                                        : named_columns(sheet, options.nominal, "--nominal");
+  std::vector<std::string> names = options.nominal;
+  const bool all_nominal = std::erase(names, "all") > 0;
+  const std::vector<bool> nominal = named_columns(sheet, names, "--nominal");
   std::vector<std::size_t> kept;
   for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
     if (left_out[index]) continue;
     kept.push_back(index);
-    table.nominal.push_back(nominal[index]);
+    table.nominal.push_back(all_nominal || nominal[index]);
   }
   if (kept.empty())
     throw InputError(fmt::format("{} has no columns besides those left out", sheet.source));
@@ -63,11 +45,12 @@ void read_columns(const Sheet& sheet, const TableOptions& options, Table& table,
   const Notation notation(sheet, options.cells);
   table.columns.resize(kept.size());
   for_each_column(kept.size(), sheet.rows(), job, [&](std::size_t place) {
-    table.columns[place] = read_column(notation, kept[place], table.nominal[place]);
+    const std::size_t index = kept[place];
+    const Holds unnamed = all_nominal ? Holds::labels : Holds::anything;
+    table.columns[place] = read_column(notation, index, nominal[index] ? Holds::names : unnamed);
   });
-  for (std::size_t place = 0; place < kept.size(); ++place) {
-    if (!table.nominal[place]) notice_stray_words(sheet, table.columns[place], job);
-  }
+  for (std::size_t place = 0; place < kept.size(); ++place)
+    notice_cells(sheet, table.columns[place], table.nominal[place], job);
 }
 
 }  // namespace

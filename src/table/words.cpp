@@ -75,11 +75,11 @@ void merge(Texts& cells, const Reading& numerals) {
 
 }  // namespace
 
-Words read_words(Texts& cells, const Notation& notation, bool merge_numerals) {
+Words read_words(Texts& cells, const Notation& notation, Numerals wanted) {
   const bool has_look_alikes = merge_look_alikes(cells);
-  const Reading numerals = find_numerals(cells, notation);
+  const Reading numerals = wanted == Numerals::codes ? Reading() : find_numerals(cells, notation);
   if (numerals.read == 0 && !has_look_alikes) return {};
-  if (numerals.read > 0 && merge_numerals) merge(cells, numerals);
+  if (numerals.read > 0 && wanted == Numerals::merged) merge(cells, numerals);
   Words words{.decimal_mark = numerals.decimal_mark, .date_order = numerals.date_order};
   const auto format = numerals.kind == Kind::date ? format_date : format_number;
   for (Code cell = 0; cell < cells.size(); ++cell) {

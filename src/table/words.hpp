@@ -18,11 +18,15 @@ struct Words {
   DateOrder date_order = DateOrder::unknown;
 };
 
-/// Gives the cells that are one value one text. They are so if they have one `plain_form`; and,
-/// with `merge_numerals`, if they are one number or date and the column is not one of codes. Beside
-/// a code such as V08, 250.1 and 250.10 are codes too; beside a word they are one number.
-Words read_words(std::vector<std::string_view>& cells, const Notation& notation,
-                 bool merge_numerals);
+/// What becomes of the numbers and dates among words.
+enum class Numerals {
+  merged,  ///< Equal ones are one value, unless a code such as V08 stands beside them.
+  apart,   ///< Each spelling is a value, which `find` also finds by its number or date.
+  codes,   ///< Each spelling is a value, and nothing more.
+};
+
+/// Gives the cells that are one value one text, such as those with one `plain_form`.
+Words read_words(std::vector<std::string_view>& cells, const Notation& notation, Numerals wanted);
 
 /// For each value, the cell with its shortest spelling: a choice that no row's place can sway.
 template <typename Spelling>

@@ -54,12 +54,12 @@ inline void check_table(std::string_view text) {
 }
 
 inline void check_baskets(std::string_view text) {
-  const auto sheet = unless_refused([&] { return parse_basket_lines(text, "b", {}, job()); });
+  const auto sheet = unless_refused([&] { return parse_basket_lines(text, "b", {}, {}, job()); });
   if (!sheet) return;
   read_values(*sheet);
   if (sheet->rows() == 0 || could_be_sep_line(sheet->columns[1].text(sheet->columns[1].codes[0])))
     return;
-  const Sheet again = parse_basket_lines(as_text(*sheet), "b", {}, job());
+  const Sheet again = parse_basket_lines(as_text(*sheet), "b", {}, 0, job());
   require(reference::cells_of(again) == reference::cells_of(*sheet), "written baskets read back");
 }
 

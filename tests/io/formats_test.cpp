@@ -127,6 +127,28 @@ TEST(BasketLines, RaggedPaddedOrEmpty) {
               HasSubstr("--delimiter semicolon or"));
 }
 
+TEST(BasketLines, TitlesAndNamesAreNoBaskets) {
+  const auto read = [](const std::string& text, std::optional<Count> header_row = {}) {
+    return cells_of(parse(text, "b", {.baskets = true, .header_row = header_row}));
+  };
+  const std::string baskets = "tea,whole milk\njam\ntea,jam\n";
+  for (const std::string top : {"Shop report\n\n", "Groceries,,\n,,\n", "Item 1,Item 2\n",
+                                "Sales, March\nBy:,Jo\n\n", "Report\n\nitem1,item2\n"})
+    EXPECT_EQ(read(top + baskets), read(baskets)) << top;
+  EXPECT_EQ(read("Retail\n\n1 2\n2 3\n"), read("1 2\n2 3\n"));
+  for (const std::string top :
+       {"caviar\n\n", "whole milk\n\n", "soy milk\n\n", "Brie\n", "a,b\n\n"})
+    EXPECT_EQ(read(top + baskets), read(top + baskets, 0)) << top;
+  EXPECT_EQ(read("item1,item2\nitem3\nitem4\n").size(), 5);
+
+  const std::string unclear = "Shop report\n" + baskets;
+  EXPECT_THAT(refusal([&] { read(unclear); }),
+              HasSubstr("line 1: 'Shop report' looks like a title"));
+  EXPECT_EQ(read(unclear, 1), read(baskets));
+  EXPECT_EQ(read(unclear, 0)[1], (Texts{"1", "Shop report"}));
+  EXPECT_THAT(refusal([&] { read("order,item\n1,tea\n1,jam\n"); }), HasSubstr("--baskets-by"));
+}
+
 TEST(EveryFormat, ReadsBackWhatItWrote) {
   const Sheet table = make_sheet({"n", "it's, \"odd\"", "day", "mixed", "truth"},
                                  {{"-1.5", "a\nb <&> _x0041_ \\ %{", "2024-03-01", "*", "true"},

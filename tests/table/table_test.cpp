@@ -58,6 +58,48 @@ TEST(Column, CodesKeepEveryCharacter) {
   EXPECT_EQ(column_of({"V08", "250.10"}).find("250.1"), std::nullopt);
 }
 
+Texts labels_under(const std::string& name, const Texts& cells, const TableOptions& options = {}) {
+  Sheet sheet = one_column(cells);
+  sheet.columns[0].name = name;
+  Job job;
+  return labels_of(read_table(sheet, options, job).columns[0]);
+}
+
+TEST(Column, DecimalCodesAreToldFromMeasurements) {
+  const Texts twins{"250.1", "250.10", "401.9"};
+  const Texts merged{"250.1", "250.1", "401.9"};
+  for (const auto* name : {"dx2", "ICD9", "primaryDiagnosis"})
+    EXPECT_EQ(labels_under(name, twins), twins) << name;
+  for (const auto* name : {"price", "weight_at_diagnosis"})
+    EXPECT_EQ(labels_under(name, twins), merged) << name;
+  EXPECT_THAT(refusal([&] { labels(twins); }),
+              HasSubstr("row 2: '250.10' in column 'x' could be the number 250.1, or a code"));
+  EXPECT_EQ(labels_under("x", twins, {.nominal = {"x"}}), twins);
+  EXPECT_EQ(labels_under("x", twins, {.nominal = {"all"}}), twins);
+  EXPECT_EQ(labels(twins, {.decimal_mark = '.'}), merged);
+
+  EXPECT_EQ(labels_under("x", {"1.5", "1.50"}, {.nominal = {"all"}}), (Texts{"1.5", "1.5"}));
+  EXPECT_EQ(labels({"250.1", "250.10", "9.5"})[1], "250.1");
+  EXPECT_EQ(labels_under("version", {"1.1", "1.10", "beta"})[1], "1.10");
+  EXPECT_EQ(labels_under("dx", {"428.0", "486", "401.9"})[0], "428.0");
+  EXPECT_EQ(labels_under("code", {"1", "1.0", "2"}), (Texts{"1", "1", "2"}));
+}
+
+TEST(Column, SerialDaysAreDatesUnderSuchAName) {
+  const Texts dates{"2024-03-25", "1927-05-18T12:00:00", ""};
+  for (const auto* name : {"date", "DOB", "created_at", "date of birth"})
+    EXPECT_EQ(labels_under(name, {"45376", "10000.5", "NA"}), dates) << name;
+  EXPECT_EQ(labels_under("date", {"45376", "26/03/2024"}), (Texts{"2024-03-25", "2024-03-26"}));
+  for (const auto* name : {"x", "sales_to_date", "date_key"})
+    EXPECT_EQ(labels_under(name, {"45376"}), Texts{"45376"}) << name;
+  for (const Texts& others : {Texts{"21915"}, Texts{"45376", "2024"}, Texts{"20240325"}})
+    EXPECT_EQ(labels_under("date", others), others);
+  const Column given = read_column(one_column({"10000"}), 0, {}, Kind::date);
+  EXPECT_EQ(given.label(0), "1927-05-18");
+  EXPECT_EQ(given.spelling(0), "10000");
+  EXPECT_EQ(given.find("10000"), 0);
+}
+
 TEST(Column, NumbersAmongWords) {
   EXPECT_EQ(labels({"1", "1.0", "unknown"}), (Texts{"1", "1", "unknown"}));
   EXPECT_EQ(labels({"1", "1.0", "042", "42"}), (Texts{"1", "1", "042", "42"}));
@@ -148,6 +190,21 @@ TEST(Table, NoticesAWordAmongNumbers) {
   Job job({}, [&](std::string_view text) { notices += text; });
   read_table(one_column({"1", "2", "3", "4", "5", "about 6"}), {}, job);
   EXPECT_THAT(notices, HasSubstr("row 6: 'about 6' makes column 'x' text"));
+}
+
+TEST(Table, NoticesValuesThatDifferOnlyInCase) {
+  std::string notices;
+  Job job({}, [&](std::string_view text) { notices += text; });
+  EXPECT_EQ(read_table(one_column({"aB3", "Ab3"}), {}, job).columns[0].values, 2);
+  EXPECT_EQ(notices, "");
+  EXPECT_EQ(read_table(one_column({"Male", "Female", "male"}), {}, job).columns[0].values, 3);
+  EXPECT_THAT(notices, HasSubstr("row 3: column 'x' has both 'Male' and 'male'"));
+}
+
+TEST(Baskets, ItemsThatLookLikeOneNumberAreTwo) {
+  Job job;
+  const Sheet sheet = make_sheet({"id", "item"}, {{"1", "3.1"}, {"1", "3.10"}});
+  EXPECT_EQ(read_baskets(sheet, {{"id", "item"}}, {}, job).items.values, 2);
 }
 
 TEST(Baskets, AreSetsWithOneWeightEach) {

@@ -10,6 +10,7 @@
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 #include "roughcut/table/utf8.hpp"
 
 namespace roughcut::xlsx {
@@ -104,9 +105,8 @@ std::string Cells::number_text(std::string_view value, Style style) const {
   if ((style.date || style.time) && *number >= 0 && *number < serial_of_year_10000) {
     // The 1900 system counts a 29 February 1900 that never was.
     const double shift = dates_from_1904_ ? days_from_1900_to_1904 : *number < 60 ? 1 : 0;
-    const double milliseconds = std::round(*number * seconds_per_day * 1000);
-    if (!style.date && *number < 1) return format_time(milliseconds / 1000);
-    return format_date((milliseconds + (shift - serial_of_1970) * seconds_per_day * 1000) / 1000);
+    if (!style.date && *number < 1) return format_time(seconds_of_serial(*number + serial_of_1970));
+    return format_date(seconds_of_serial(*number + shift));
   }
   if (*number == std::floor(*number))
     return fmt::format("{:0>{}}", format_number(*number), *number < 0 ? 0 : style.padded_digits);

@@ -12,9 +12,6 @@ namespace roughcut::xlsx {
 constexpr std::size_t most_rows = 1'048'576;
 constexpr std::size_t most_columns = 16'384;
 
-/// The day 1970-01-01 in the usual date system.
-constexpr double serial_of_1970 = 25569;
-
 /// Turns a worksheet's cells into the text that a CSV file would hold.
 class Cells {
  public:

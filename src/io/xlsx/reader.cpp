@@ -176,14 +176,17 @@ Sheet read_table_rows(const RowSource& rows, const std::string& source, const Fi
   return sheet;
 }
 
-Sheet read_basket_rows(const RowSource& rows, const std::string& source) {
-  BasketLinesBuilder builder(source);
-  rows([&](const WorksheetRow& row) {
-    for (const std::string& item : row.cells) builder.add(item);
-    builder.end_basket();
-    return true;
-  });
-  return std::move(builder).finish();
+Sheet read_basket_rows(const RowSource& rows, const std::string& source, const FileOptions& options,
+                       Job& job) {
+  const auto read = [&](std::size_t skipped, BasketLinesBuilder& builder) {
+    rows([&](const WorksheetRow& row) {
+      if (row.line <= skipped) return true;
+      for (const std::string& item : row.cells) builder.add(item);
+      builder.end_basket(row.line, row.after_blank);
+      return true;
+    });
+  };
+  return read_below_titles(source, "row", options.header_row, job, read);
 }
 
 std::size_t named_worksheet(const Worksheets& sheets, std::string_view wanted,
@@ -242,7 +245,7 @@ Sheet parse_workbook(std::string_view bytes, const std::string& source, const Fi
     chosen = first_table(sheets, rows_of);
     job.notice(fmt::format("reading {}; --sheet chooses another", name_of(chosen)));
   }
-  return options.baskets ? read_basket_rows(rows_of(chosen), name_of(chosen))
+  return options.baskets ? read_basket_rows(rows_of(chosen), name_of(chosen), options, job)
                          : read_table_rows(rows_of(chosen), name_of(chosen), options, job);
 }
 

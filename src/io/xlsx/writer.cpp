@@ -10,6 +10,7 @@
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 #include "roughcut/table/typed_cells.hpp"
 
 namespace roughcut {
@@ -55,7 +56,7 @@ void append_string_cell(std::string& xml, std::string_view text) {
 void append_cell(std::string& xml, const std::string& text, CellType type, double value) {
   constexpr double largest_shown_whole = 1e15;  // Spreadsheets show 15 digits.
   constexpr double first_true_serial = 61;
-  const double serial = value / seconds_per_day + xlsx::serial_of_1970;
+  const double serial = value / seconds_per_day + serial_of_1970;
   const bool is_date = type == CellType::day || type == CellType::moment;
   if (text.empty() || (type != CellType::text && std::isnan(value))) {
     xml += "<c/>";

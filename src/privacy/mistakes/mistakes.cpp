@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "roughcut/job/errors.hpp"
@@ -92,22 +91,6 @@ std::string shell_word(const std::string& text) {
   std::string word = "'";
   for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
   return word + "'";
-}
-
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  unsigned char last = ' ';
-  for (const unsigned char byte : name) {
-    const auto is_letter = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
-    if (is_letter(byte)) {
-      if (!is_letter(last) || (std::isupper(byte) != 0 && std::islower(last) != 0)) {
-        words.emplace_back();
-      }
-      words.back() += static_cast<char>(std::tolower(byte));
-    }
-    last = byte;
-  }
-  return words;
 }
 
 void refuse_person_spelled_twice(const Subject& subject) {

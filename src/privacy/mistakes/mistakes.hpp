@@ -30,8 +30,4 @@ std::optional<std::string> why_repeated_person(const Table& table, std::size_t i
 /// The text as one word of a shell command, for a fix that the user can paste.
 std::string shell_word(const std::string& text);
 
-/// The words of a column's name, in lower case and without digits: `patientID_2` gives `patient`
-/// and `id`.
-std::vector<std::string> words_of(std::string_view name);
-
 }  // namespace roughcut

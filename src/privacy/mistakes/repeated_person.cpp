@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
 
 namespace roughcut {
@@ -31,10 +32,6 @@ constexpr double fewest_differences_by_chance = 10;
 constexpr double most_share_of_chance = 0.1;
 
 using Pairs = std::vector<std::pair<Row, Row>>;
-
-bool is_among(std::string_view word, std::span<const std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 bool is_named_for_a_person(const Column& column) {
   const std::vector<std::string> words = words_of(column.name);

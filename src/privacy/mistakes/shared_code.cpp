@@ -4,6 +4,7 @@
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/table/dictionary.hpp"
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/name_words.hpp"
 #include "roughcut/table/numbers.hpp"
 
 namespace roughcut {

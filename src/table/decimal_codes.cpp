@@ -1,0 +1,78 @@
+#include "roughcut/table/decimal_codes.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "roughcut/table/numbers.hpp"
+
+namespace roughcut {
+namespace {
+
+// What follows the point, if the cell is only digits with at most one point after the first.
+std::optional<std::string_view> decimals_of(std::string_view cell) {
+  const std::size_t point = cell.find('.');
+  if (cell.empty() || point == 0 || cell.find_first_not_of("0123456789.") != cell.npos ||
+      point != cell.rfind('.'))
+    return std::nullopt;
+  return point == cell.npos ? std::string_view() : cell.substr(point + 1);
+}
+
+// Such as -1.5 or 2,5, which no code is.
+bool is_other_number(std::string_view cell) {
+  return parse_written_number(cell, '.') || parse_written_number(cell, ',');
+}
+
+bool is_padded(std::string_view decimals) {
+  return decimals.size() > 1 && decimals.ends_with('0');
+}
+
+bool ends_in_decimal_zero(std::string_view cell) {
+  return cell.ends_with('0') && cell.find('.') != std::string_view::npos;
+}
+
+}  // namespace
+
+bool has_telling_zeros(std::span<const std::string_view> cells) {
+  if (std::ranges::none_of(cells, ends_in_decimal_zero)) return false;
+  std::optional<std::size_t> length;
+  bool lengths_differ = false;
+  bool fraction = false;
+  bool padded = false;
+  bool bare = false;
+  bool point_zero = false;
+  for (const std::string_view cell : cells) {
+    const auto decimals = decimals_of(cell);
+    if (!decimals && is_other_number(cell)) return false;
+    if (!decimals) continue;
+    lengths_differ |= length.value_or(decimals->size()) != decimals->size();
+    length = decimals->size();
+    fraction |= decimals->find_first_not_of('0') != std::string_view::npos;
+    padded |= is_padded(*decimals);
+    bare |= decimals->empty();
+    point_zero |= *decimals == "0";
+  }
+  return fraction && lengths_differ && (padded || (bare && point_zero));
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> find_twin_diagnoses(
+    std::span<const std::string_view> cells) {
+  constexpr std::size_t category_digits = 3;
+  if (std::ranges::none_of(cells, ends_in_decimal_zero)) return std::nullopt;
+  std::map<std::string_view, std::size_t> padded;  // By the spelling with one zero less.
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    const std::string_view text = cells[cell];
+    const auto decimals = decimals_of(text);
+    if (!decimals && is_other_number(text)) return std::nullopt;
+    if (!decimals) continue;
+    if (text.substr(0, text.find('.')).size() != category_digits || decimals->size() > 2)
+      return std::nullopt;
+    if (is_padded(*decimals)) padded.emplace(text.substr(0, text.size() - 1), cell);
+  }
+  for (std::size_t cell = 0; !padded.empty() && cell < cells.size(); ++cell) {
+    if (const auto twin = padded.find(cells[cell]); twin != padded.end())
+      return std::pair(cell, twin->second);
+  }
+  return std::nullopt;
+}
+
+}  // namespace roughcut
