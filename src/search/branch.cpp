@@ -44,8 +44,9 @@ Count count_listed(const ItemIndex& index, Item item, WordRange range) {
 
 void Branch::start(const SearchSpace& space, Code conclusion, ItemScratch& scratch,
                    RuleList& found) {
-  const auto& [index, query, shared_min_count] = space;
-  const Count min_count = shared_min_count;
+  const ItemIndex& index = space.index;
+  const Query& query = space.query;
+  const Count min_count = space.min_count;
   conclusion_ = conclusion;
   positives_ = index.decision_weight(conclusion);
   negatives_ = index.total_weight() - positives_;
@@ -168,7 +169,8 @@ bool Branch::judge(const SearchSpace& space, const Candidate& candidate, RuleLis
       query.goal == Goal::defaults && is_last ? Witnesses::Kind::negative : needed_witness(query);
   if (!(witness == Witnesses::Kind::negative ? excludes_negative : excludes_row)) return false;
   if (!is_rule) return !is_last;
-  if (!set_.all_needed_with(candidate.item, witness)) return false;
+  const Count spare = std::max<Count>(space.harmless_negatives - candidate.negatives, 0);
+  if (!set_.all_needed_with(candidate.item, witness, spare)) return false;
   report(candidate, found);
   return !is_last;
 }

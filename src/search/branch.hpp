@@ -17,6 +17,9 @@ struct SearchSpace {
   const Query& query;
   /// Starts as the query's, and may be raised at any time.
   const std::atomic<Count>& min_count;
+  /// Under Goal::minimal, any set with enough positives and at most this many negatives is a rule.
+  /// A branch reports no rule that specializes one of those.
+  Count harmless_negatives = 0;
 };
 
 /// A node of the search tree: a set of items for one conclusion, and the candidates for adding.

@@ -144,9 +144,17 @@ std::size_t explore_all(const SearchSpace& space, bool in_order, std::size_t mos
   return work;
 }
 
+// More would spare little memory, and take longer hunts for witnesses.
+Count harmless_negatives(const Query& query, Count min_count) {
+  constexpr Count most = 16;
+  Count negatives = 0;
+  while (negatives < most && query.confident(min_count, min_count + negatives + 1)) ++negatives;
+  return negatives;
+}
+
 }  // namespace
 
-std::size_t traverse(const SearchSpace& space, bool in_order, Job& job, const RuleSink& sink,
+std::size_t traverse(SearchSpace space, bool in_order, Job& job, const RuleSink& sink,
                      std::size_t most_work) {
   const Query& query = space.query;
   const bool certain = query.min_confidence == Fraction{1, 1};
@@ -155,13 +163,22 @@ std::size_t traverse(const SearchSpace& space, bool in_order, Job& job, const Ru
   }
 
   // Confidence is not monotone, so a branch cannot tell whether a rule is minimal. But in order,
-  // every more general rule has already come by.
+  // every more general rule has already come by. Most rules have so few negatives that the branches
+  // have ruled out their specializations, and those need not be remembered.
+  if (query.goal == Goal::minimal) {
+    space.harmless_negatives = harmless_negatives(query, space.min_count);
+  }
   GeneralRules known(space.index);
   RuleList minimal;
   return explore_all(space, true, most_work, job, [&](const RuleList& batch) {
     minimal.clear();
     for (std::size_t at = 0; at < batch.size(); ++at) {
-      if (known.add_if_minimal(batch[at])) minimal.push_back(batch[at]);
+      const RuleView rule = batch[at];
+      if (known.generalize(rule)) continue;
+      minimal.push_back(rule);
+      if (query.goal == Goal::rare || rule.covered - rule.count > space.harmless_negatives) {
+        known.add(rule);
+      }
     }
     return minimal.empty() || sink(minimal);
   });

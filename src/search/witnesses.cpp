@@ -1,5 +1,6 @@
 #include "roughcut/search/witnesses.hpp"
 
+#include <bit>
 #include <functional>
 
 namespace roughcut {
@@ -79,16 +80,24 @@ bool Witnesses::all_needed(Kind kind) {
   return true;
 }
 
-bool Witnesses::all_needed_with(Item item, Kind kind) {
+bool Witnesses::all_needed_with(Item item, Kind kind, Count spare) {
+  const auto is_needed = [&](std::size_t position, Watch watch) {
+    for (Count weight = 0;;) {
+      if (watch.rows != 0) {
+        if (spare == 0) return true;
+        weight += Count{std::popcount(watch.rows)} << index_->shift(watch.word * word_bits);
+        if (weight > spare) return true;
+      }
+      if (!hunt(position, item, kind, watch)) return false;
+    }
+  };
   const std::size_t limit = words_of(kind);
   for (std::size_t position = 0; position < items_.size(); ++position) {
     Watch watch = watches_[position];
-    if (watch.searched > limit) return false;
-    if ((watch.rows & index_->word(item, watch.word)) != 0) continue;
-    if (!hunt(position, item, kind, watch)) return false;
+    watch.rows &= index_->word(item, watch.word);
+    if (watch.searched > limit || !is_needed(position, watch)) return false;
   }
-  Watch own;
-  return !by_parent_ || index_->parent(item) == no_item || hunt(items_.size(), item, kind, own);
+  return !by_parent_ || index_->parent(item) == no_item || is_needed(items_.size(), {});
 }
 
 }  // namespace roughcut

@@ -22,8 +22,9 @@ class Witnesses {
 
   /// Whether every item has a witness.
   bool all_needed(Kind kind);
-  /// Whether that would hold with `item` added, given that `item` excludes a row of this kind.
-  bool all_needed_with(Item item, Kind kind);
+  /// Whether, with `item` added, each would have witnesses that weigh more than `spare`, given that
+  /// the rows of this kind which `item` excludes do.
+  bool all_needed_with(Item item, Kind kind, Count spare);
 
   [[nodiscard]] std::span<const Item> items() const { return items_; }
 
