@@ -9,3 +9,10 @@ bench-mining: build/build.ninja .env-bench/pyfim ## The search, beside Borgelt's
 .env-bench/pyfim: .env-bench/installed
 	PATH="$(CURDIR)/.env-bench/bin:$$PATH" python -m pip install --quiet pyfim==6.28
 	@touch $@
+
+.PHONY: bench-kernel
+bench: bench-kernel
+
+bench-kernel: build/build.ninja ## The counting kernel, beside the processor's limits
+	@cmake --build build --target bench_kernel
+	build/bin/bench_kernel

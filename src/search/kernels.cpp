@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 // Highway compiles the rest of this file once for each instruction set.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
@@ -33,65 +34,92 @@ Count count_both(const Word* a, const Word* b, std::size_t words) {
   return static_cast<Count>(total);
 }
 
-// Calls `use` with the fastest way to count a bitmap within this mask, so that the choice is made
-// once for a whole list of candidates.
+// Counts several bitmaps in one pass, which reads the mask once and lets their sums overlap.
+template <bool weighted, std::size_t... at>
+HWY_INLINE std::array<Word, sizeof...(at)> count_together(const Mask& mask,
+                                                          const Candidate* candidates,
+                                                          std::index_sequence<at...>) {
+  const std::array bitmaps{candidates[at].bitmap + mask.offset...};
+  std::array sums{(static_cast<void>(at), hn::Zero(lanes))...};
+  for (std::size_t word = 0; word < mask.words; word += hn::Lanes(lanes)) {
+    const auto rows = load(mask.bits + word);
+    const auto weigh = [&](const Word* bitmap) HWY_ATTR {
+      const auto counts = hn::PopulationCount(hn::And(rows, load(bitmap + word)));
+      return weighted ? hn::Shl(counts, load(mask.shifts + word)) : counts;
+    };
+    ((sums[at] = hn::Add(sums[at], weigh(bitmaps[at]))), ...);
+  }
+  // Adding up a vector's lanes is slow, so short sums go side by side through one addition.
+  constexpr int field_bits = word_bits / sizeof...(at);
+  if constexpr (!weighted && sizeof...(at) > 1) {
+    if ((mask.words * word_bits) >> field_bits == 0) {
+      auto fields = hn::Zero(lanes);
+      ((fields = hn::Or(fields, hn::ShiftLeft<at * field_bits>(sums[at]))), ...);
+      const Word total = hn::ReduceSum(lanes, fields);
+      return {(total >> at * field_bits) % (Word{1} << field_bits)...};
+    }
+  }
+  return {hn::ReduceSum(lanes, sums[at])...};
+}
+
+template <bool weighted, typename Use>
+HWY_INLINE void count_in_fours(std::span<const Candidate> candidates, const Mask& mask, Use use) {
+  constexpr std::size_t together = 4;
+  std::size_t at = 0;
+  for (; at + together <= candidates.size(); at += together) {
+    const auto [a, b, c, d] =
+        count_together<weighted>(mask, &candidates[at], std::make_index_sequence<together>());
+    use(at, a), use(at + 1, b), use(at + 2, c), use(at + 3, d);
+  }
+  for (; at < candidates.size(); ++at) {
+    use(at, count_together<weighted>(mask, &candidates[at], std::index_sequence<0>())[0]);
+  }
+}
+
+// Calls `use(position, weight)` for each candidate in turn, with its weight within the mask.
 template <typename Use>
-HWY_INLINE auto with_counter(const Mask mask, Use use) {
+HWY_INLINE void count_each(std::span<const Candidate> candidates, const Mask mask, Use use) {
   if (mask.words == 1) {
     const Word shift = mask.shifts != nullptr ? mask.shifts[0] : 0;
-    return use([mask, shift, rows = mask.bits[0]](const Word* bitmap) HWY_ATTR {
-      return static_cast<Count>(hwy::PopCount(rows & bitmap[mask.offset]) << shift);
-    });
-  }
-  if (mask.shifts != nullptr) {
-    return use([mask](const Word* bitmap) HWY_ATTR {
-      auto sum = hn::Zero(lanes);
-      for (std::size_t word = 0; word < mask.words; word += hn::Lanes(lanes)) {
-        const auto both = hn::And(load(mask.bits + word), load(bitmap + mask.offset + word));
-        sum = hn::Add(sum, hn::Shl(hn::PopulationCount(both), load(mask.shifts + word)));
-      }
-      return static_cast<Count>(hn::ReduceSum(lanes, sum));
-    });
-  }
-  if (mask.words == 2) {
-    return use([mask, low = mask.bits[0], high = mask.bits[1]](const Word* bitmap) HWY_ATTR {
-      return static_cast<Count>(hwy::PopCount(low & bitmap[mask.offset]) +
-                                hwy::PopCount(high & bitmap[mask.offset + 1]));
-    });
-  }
-  return use([mask](const Word* bitmap) HWY_ATTR {
-    auto sum = hn::Zero(lanes);
-    for (std::size_t word = 0; word < mask.words; word += hn::Lanes(lanes)) {
-      const auto both = hn::And(load(mask.bits + word), load(bitmap + mask.offset + word));
-      sum = hn::Add(sum, hn::PopulationCount(both));
+    const Word rows = mask.bits[0];
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+      use(at, hwy::PopCount(rows & candidates[at].bitmap[mask.offset]) << shift);
     }
-    return static_cast<Count>(hn::ReduceSum(lanes, sum));
-  });
+  } else if (mask.shifts != nullptr) {
+    count_in_fours<true>(candidates, mask, use);
+  } else if (mask.words == 2) {
+    const Word low = mask.bits[0];
+    const Word high = mask.bits[1];
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+      const Word* const bitmap = candidates[at].bitmap + mask.offset;
+      use(at, hwy::PopCount(low & bitmap[0]) + hwy::PopCount(high & bitmap[1]));
+    }
+  } else {
+    count_in_fours<false>(candidates, mask, use);
+  }
 }
 
 Count count_within(const Mask& mask, const Word* bitmap) {
-  return with_counter(mask, [bitmap](auto count) HWY_ATTR { return count(bitmap); });
+  const Candidate only{bitmap};
+  Count count = 0;
+  count_each({&only, 1}, mask, [&](std::size_t, Word weight) { count = static_cast<Count>(weight); });
+  return count;
 }
 
 // Two passes without branches: whether a candidate is kept is too hard to predict.
 std::size_t count_candidates(std::span<const Candidate> candidates, const Mask& positives,
                              const Mask& negatives, Count min_positives, Candidate* kept) {
-  const std::size_t size = with_counter(positives, [=](auto count) HWY_ATTR {
-    Candidate* end = kept;
-    for (const Candidate& candidate : candidates) {
-      const Count found = count(candidate.bitmap);
-      end->bitmap = candidate.bitmap;
-      end->positives = found;
-      end->item = candidate.item;
-      end += static_cast<int>(found >= min_positives);
-    }
-    return static_cast<std::size_t>(end - kept);
+  Candidate* end = kept;
+  count_each(candidates, positives, [&](std::size_t at, Word weight) {
+    const auto found = static_cast<Count>(weight);
+    end->bitmap = candidates[at].bitmap;
+    end->positives = found;
+    end->item = candidates[at].item;
+    end += static_cast<int>(found >= min_positives);
   });
-  with_counter(negatives, [=](auto count) HWY_ATTR {
-    for (Candidate& candidate : std::span(kept, size))
-      candidate.negatives = count(candidate.bitmap);
-  });
-  return size;
+  count_each({kept, end}, negatives,
+             [&](std::size_t at, Word weight) { kept[at].negatives = static_cast<Count>(weight); });
+  return static_cast<std::size_t>(end - kept);
 }
 
 void intersect(const Mask& mask, const Word* bitmap, Word* out) {
