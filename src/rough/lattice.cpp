@@ -83,25 +83,13 @@ DecisionTable starting_table(Question& question, const LatticeOptions& options, 
   return project(table, kept, job);
 }
 
-void add_rules(Lattice& result, const RuleList& rules, const DecisionTable& table, Job& job) {
+void add_rules(Lattice& result, const RuleList& found, const DecisionTable& table, Job& job) {
   job.begin("placing the rules", advice);
+  const RuleList rules = best_rules(found, found.size(), text_order(result.vocabulary));
   const auto homes = rule_homes(rules, result.first_items, table, result.projections, job);
-  std::vector<std::vector<std::size_t>> at_home(result.projections.size());
-  for (std::size_t index = 0; index < rules.size(); ++index) at_home[homes[index]].push_back(index);
-  const Phrases phrases(result.vocabulary, Wording::compact);
-  job.parallel_for(at_home.size(), [&](std::size_t home, std::size_t /*worker*/) {
-    std::ranges::sort(at_home[home], [&](std::size_t first, std::size_t second) {
-      const RuleView a = rules[first];
-      const RuleView b = rules[second];
-      if (a.count != b.count) return a.count > b.count;
-      if (a.covered != b.covered) return a.covered < b.covered;
-      if (a.items.size() != b.items.size()) return a.items.size() < b.items.size();
-      return phrases.before(a, b);
-    });
-    for (const std::size_t index : at_home[home]) {
-      result.projections[home].news.rules.push_back(rules[index]);
-    }
-  });
+  for (std::size_t index = 0; index < rules.size(); ++index) {
+    result.projections[homes[index]].news.rules.push_back(rules[index]);
+  }
 }
 
 }  // namespace

@@ -1,13 +1,49 @@
 #include "roughcut/rules/blocks.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 
 #include "roughcut/rules/block_cover.hpp"
 #include "roughcut/search/item_index.hpp"
 
 namespace roughcut {
 namespace {
+
+// The rows, in the order of their items. A row's first items, packed into one number, settle nearly
+// every comparison without a visit to the row.
+std::vector<std::pair<Word, Row>> in_item_order(const ItemRows& rows) {
+  std::vector<std::pair<Item, Item>> ranges;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto items = rows[row];
+    if (ranges.size() < items.size()) ranges.resize(items.size(), {no_item, 0});
+    for (std::size_t at = 0; at < items.size(); ++at) {
+      ranges[at] = {std::min(ranges[at].first, items[at]), std::max(ranges[at].second, items[at])};
+    }
+  }
+  std::vector<int> widths;
+  int bits = 0;
+  for (const auto& [least, most] : ranges) {
+    const auto width = static_cast<int>(std::bit_width(most - least + 1));
+    bits += width;
+    if (bits > static_cast<int>(word_bits)) break;
+    widths.push_back(width);
+  }
+
+  std::vector<std::pair<Word, Row>> order(rows.size());
+  for (Row row = 0; row < rows.size(); ++row) {
+    const auto items = rows[row];
+    Word key = 0;
+    for (std::size_t at = 0; at < widths.size(); ++at) {
+      key = key << widths[at] | (at < items.size() ? items[at] - ranges[at].first + 1 : 0);
+    }
+    order[row] = {key, row};
+  }
+  std::ranges::sort(order, [&](const auto& a, const auto& b) {
+    if (a.first != b.first) return a.first < b.first;
+    return std::ranges::lexicographical_compare(rows[a.second], rows[b.second]);
+  });
+  return order;
+}
 
 // The classes over all columns, in the order of their items, and the decisions in each.
 struct SortedClasses {
@@ -16,12 +52,8 @@ struct SortedClasses {
   std::vector<std::size_t> decision_starts;
 
   explicit SortedClasses(const ItemRows& source) : rows{.parents = source.parents} {
-    std::vector<Row> order(source.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, [&](Row a, Row b) {
-      return std::ranges::lexicographical_compare(source[a], source[b]);
-    });
-    for (const Row row : order) {
+    rows.items.reserve(source.items.size());
+    for (const auto& [key, row] : in_item_order(source)) {
       if (rows.size() == 0 || !std::ranges::equal(source[row], rows[rows.size() - 1])) {
         rows.items.insert(rows.items.end(), source[row].begin(), source[row].end());
         rows.end_row(1, 0);

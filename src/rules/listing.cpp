@@ -73,11 +73,6 @@ class Listing {
            (!plan_.accept || plan_.accept(rule));
   }
 
-  [[nodiscard]] RuleOrder text_order() const {
-    return [phrases = std::make_shared<Phrases>(data_.vocabulary, Wording::compact)](
-               const RuleView& a, const RuleView& b) { return phrases->before(a, b); };
-  }
-
   void list(RuleList rules) {
     job_.begin("measuring rules", "list fewer rules with --top");
     const std::size_t found = rules.size();
@@ -91,19 +86,46 @@ class Listing {
     }
   }
 
+  [[nodiscard]] RuleList largest(const Query& query, std::size_t most, TopBudget* budget) const {
+    const auto accept = [&](const RuleView& rule) { return accepts(rule); };
+    const RuleOrder order = text_order(data_.vocabulary);
+    return plan_.finder ? best_rules(plan_.finder(data_, query, most, accept, budget), most, order)
+                        : search_top(data_.rows, query, most, job_, order, accept, budget);
+  }
+
+  // On a wide table, long sets can use up the budget before any rule is reached. This allows as
+  // many conditions as another budget can search in full.
+  RuleList largest_short(std::size_t most) {
+    const std::size_t longest = result_.query.max_length;
+    RuleList rules;
+    TopBudget budget;
+    Query query = result_.query;
+    for (query.max_length = 1; query.max_length < longest; ++query.max_length) {
+      RuleList longer = largest(query, most, &budget);
+      if (budget.reached_count) break;
+      rules = std::move(longer);
+      if (!rules.empty()) result_.query = query;
+    }
+    return rules;
+  }
+
   void list_largest(bool chosen_from) {
     const auto most = static_cast<std::size_t>(
         std::max(options_.top.value_or(default_top), chosen_from ? default_top : 0));
     TopBudget budget;
-    TopBudget* const limit = options_.top || options_.count ? nullptr : &budget;
-    const auto accept = [&](const RuleView& rule) { return accepts(rule); };
     RuleList rules =
-        plan_.finder
-            ? best_rules(plan_.finder(data_, result_.query, most, accept, limit), most,
-                         text_order())
-            : search_top(data_.rows, result_.query, most, job_, text_order(), accept, limit);
+        largest(result_.query, most, options_.top || options_.count ? nullptr : &budget);
+    const bool came_up_empty = budget.reached_count && rules.empty() && !plan_.finder;
+    if (came_up_empty) rules = largest_short(most);
+
     result_.cut_short = rules.size() == most || budget.reached_count;
-    if (budget.reached_count) {
+    if (came_up_empty && !rules.empty()) {
+      job_.notice(
+          fmt::format("listing the largest rules of length {} or less; longer ones would take long "
+                      "to find, and "
+                      "--max-length with --top asks for them",
+                      result_.query.max_length));
+    } else if (budget.reached_count) {
       result_.query.min_count = *budget.reached_count;
       job_.notice(fmt::format(
           "listing every rule with a count of {} or more; rarer ones would take long to find, and "
@@ -163,7 +185,7 @@ class Listing {
       send_page();
     } else {
       job_.begin("sorting rules", "list fewer rules with --top");
-      list(best_rules(rules, rules.size(), text_order()));
+      list(best_rules(rules, rules.size(), text_order(data_.vocabulary)));
     }
   }
 

@@ -1,7 +1,5 @@
 #include "roughcut/rules/wording.hpp"
 
-#include <algorithm>
-
 #include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
@@ -84,14 +82,15 @@ void Phrases::append_blocks(std::string& text, std::span<const std::vector<Item>
   }
 }
 
-bool Phrases::before(const RuleView& a, const RuleView& b) const {
-  const auto [in_a, in_b] = std::ranges::mismatch(a.items, b.items);
-  if (in_a == a.items.end()) return conclusions_[a.conclusion] < conclusions_[b.conclusion];
-  const std::size_t unwritten = in_a + 1 == a.items.end() ? conjunction(wording_).size() : 0;
-  const auto text = [&](Item item) {
-    return std::pair(conditions_[item].substr(0, conditions_[item].size() - unwritten), item);
-  };
-  return text(*in_a) < text(*in_b);
+RuleOrder text_order(const Vocabulary& vocabulary) {
+  constexpr Wording wording = Wording::compact;
+  return {[&vocabulary](Item item, bool is_last) {
+            return condition_text(vocabulary, item, wording)
+                .append(is_last ? "" : conjunction(wording));
+          },
+          [&vocabulary](Code conclusion) {
+            return conclusion_text(vocabulary.conclusions[conclusion], wording);
+          }};
 }
 
 }  // namespace roughcut

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "roughcut/rules/conditions.hpp"
-#include "roughcut/search/rule_list.hpp"
+#include "roughcut/search/ranking.hpp"
 
 namespace roughcut {
 
@@ -24,6 +24,9 @@ std::string conditions_text(const Vocabulary& vocabulary, std::span<const Item> 
                             Wording wording);
 std::string conclusion_text(const Target::Conclusion& conclusion, Wording wording);
 
+/// The order of the compact wording. It refers to `vocabulary`.
+RuleOrder text_order(const Vocabulary& vocabulary);
+
 /// The text of every condition and conclusion, made once for writing many rules.
 class Phrases {
  public:
@@ -35,8 +38,6 @@ class Phrases {
   void append_conditions(std::string& text, std::span<const Item> items) const;
   /// `c=1 | a=2 & b=0`, or `c = 1 OR (a = 2 AND b = 0)`.
   void append_blocks(std::string& text, std::span<const std::vector<Item>> blocks) const;
-  /// Orders rules of one length by their text.
-  [[nodiscard]] bool before(const RuleView& a, const RuleView& b) const;
 
  private:
   Wording wording_;

@@ -54,7 +54,7 @@ void Branch::start(const SearchSpace& space, Code conclusion, ItemScratch& scrat
   first_child_ = 0;
   work_ = work_per_node;
   if (positives_ < min_count) return;
-  work_ += index.items() * (1 + index.words_of(conclusion).size());
+  work_ += index.items();
 
   const bool is_rule = query.goal == Goal::rare
                            ? positives_ < query.rare_below
@@ -69,6 +69,7 @@ void Branch::start(const SearchSpace& space, Code conclusion, ItemScratch& scrat
   for (Item item = 0; item < index.items(); ++item) {
     if (index.weight(item) < min_count) continue;
     const Word* const bitmap = index.bitmap(item);
+    work_ += bitmap != nullptr ? index.words_of(conclusion).size() : work_per_node / 4;
     const Count positives = bitmap != nullptr
                                 ? count_within(dense_.positives(), bitmap)
                                 : count_listed(index, item, index.words_of(conclusion));

@@ -4,7 +4,7 @@
 
 #include "roughcut/job/job.hpp"
 #include "roughcut/search/query.hpp"
-#include "roughcut/search/rule_list.hpp"
+#include "roughcut/search/ranking.hpp"
 
 /// The pattern search under every kind of rule.
 ///
@@ -20,8 +20,6 @@ using RuleSink = std::function<bool(const RuleList&)>;
 /// Finds the rules for each conclusion in turn, the empty rule included.
 void search(const ItemRows& rows, const Query& query, Job& job, const RuleSink& sink);
 
-using RuleOrder = std::function<bool(const RuleView&, const RuleView&)>;
-
 struct RuleTotals {
   Count rules = 0;
   /// Sums over the rules, to compare one search with another. They wrap round.
@@ -33,23 +31,18 @@ struct RuleTotals {
 RuleTotals count_rules(const ItemRows& rows, const Query& query, Job& job);
 
 /// Lets `search_top` settle for fewer rules, if the rest are so rare that they would take long to
-/// find. It counts work and not seconds, so the result is always the same. Under Goal::all,
-/// a round that takes several times the budget throws LimitError.
+/// find. It counts work and not seconds, so the result is always the same.
 struct TopBudget {
-  /// One core does about this much in two seconds.
+  /// What is left. One core does about this much in two seconds.
   std::size_t work = 9'000'000'000;
   /// Set if it did settle: the result is then every rule with at least this count.
   std::optional<Count> reached_count;
 };
 
-/// The `most` rules with the largest count. Ties go by confidence, then length, then `before`, or
-/// the items if that is empty. Only rules that `accept` passes, if it is given, are considered.
+/// The `best_rules` of all that `search` would find and `accept`, if it is given, passes.
 RuleList search_top(const ItemRows& rows, const Query& query, std::size_t most, Job& job,
-                    const RuleOrder& before = {},
+                    const RuleOrder& order = {},
                     const std::function<bool(const RuleView&)>& accept = {},
                     TopBudget* budget = nullptr);
-
-/// The first `most` of these rules, in the order that `search_top` gives.
-RuleList best_rules(const RuleList& rules, std::size_t most, const RuleOrder& before = {});
 
 }  // namespace roughcut

@@ -80,7 +80,7 @@ class Explorer {
       next_check_ = work_ + work_between_checks;
       job_.check();
       allowance_.spent += work_ - std::exchange(charged_, work_);
-      if (allowance_.spent > allowance_.most) throw TooMuchWork();
+      if (allowance_.spent > allowance_.most) queue_.stop();
     }
     // Even a few rules may raise the threshold, so they are not held back for long.
     if (found_.size() >= (check_due ? 1 : rules_per_batch))
@@ -124,14 +124,14 @@ class Explorer {
   std::size_t next_check_ = 0;
 };
 
-std::size_t explore_all(const SearchSpace& space, bool in_order, std::size_t most_work, Job& job,
-                        const RuleSink& sink) {
+std::optional<std::size_t> explore_all(const SearchSpace& space, const Traversal& how, Job& job,
+                                       const RuleSink& sink) {
   if (space.index.conclusions() == 0) return 0;
   std::atomic<std::size_t> work = 0;
-  Allowance allowance{most_work};
-  WorkQueue queue(sink, in_order);
+  Allowance allowance{how.most_work};
+  WorkQueue queue(sink, how.in_order);
   queue.offer({{0}, space.index.conclusions(), nullptr});
-  job.parallel_for(job.threads(), [&](std::size_t, std::size_t) {
+  job.parallel_for(how.one_thread ? 1 : job.threads(), [&](std::size_t, std::size_t) {
     try {
       Explorer explorer(space, queue, allowance, job);
       while (auto task = queue.take()) explorer.explore(std::move(*task));
@@ -141,7 +141,7 @@ std::size_t explore_all(const SearchSpace& space, bool in_order, std::size_t mos
       throw;
     }
   });
-  return work;
+  return work <= how.most_work ? std::optional(work.load()) : std::nullopt;
 }
 
 // More would spare little memory, and take longer hunts for witnesses.
@@ -154,12 +154,12 @@ Count harmless_negatives(const Query& query, Count min_count) {
 
 }  // namespace
 
-std::size_t traverse(SearchSpace space, bool in_order, Job& job, const RuleSink& sink,
-                     std::size_t most_work) {
+std::optional<std::size_t> traverse(SearchSpace space, Traversal how, Job& job,
+                                    const RuleSink& sink) {
   const Query& query = space.query;
   const bool certain = query.min_confidence == Fraction{1, 1};
   if (query.goal != Goal::rare && (query.goal != Goal::minimal || certain)) {
-    return explore_all(space, in_order, most_work, job, sink);
+    return explore_all(space, how, job, sink);
   }
 
   // Confidence is not monotone, so a branch cannot tell whether a rule is minimal. But in order,
@@ -170,7 +170,8 @@ std::size_t traverse(SearchSpace space, bool in_order, Job& job, const RuleSink&
   }
   GeneralRules known(space.index);
   RuleList minimal;
-  return explore_all(space, true, most_work, job, [&](const RuleList& batch) {
+  how.in_order = true;
+  return explore_all(space, how, job, [&](const RuleList& batch) {
     minimal.clear();
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const RuleView rule = batch[at];

@@ -239,3 +239,23 @@ def test_a_target_of_countless_values_is_refused_where_rules_are_sought(cli, tmp
         assert "10001 different" in cli(command, "keys.csv", "--target", "d", status=2).stderr
     assert cli("rules", "keys.csv", "--target", "d=5", "--count").stdout == "1\n"
     assert cli("reducts", "keys.csv", "--target", "d", "--count").stdout == "1\n"
+
+
+def test_a_wide_table_gets_its_short_rules_when_long_ones_are_out_of_reach(cli, tmp_path):
+    draw = random.Random(1)
+    lines = [",".join(f"c{at}" for at in range(300)) + ",d"]
+    for _ in range(2000):
+        cells = ["y" if draw.random() < 0.04 else "n"]
+        cells += ["y" if draw.random() < 0.8 else "n" for _ in range(299)]
+        lines.append(",".join(cells) + ("," + ("y" if cells[0] == "y" else draw.choice("ynn"))))
+    (tmp_path / "wide.csv").write_text("\n".join(lines))
+    done = cli("rules", "wide.csv", "--target", "d=y")
+    assert done.stdout.startswith("IF c0 = y THEN d = y (100%")
+    assert "listing the largest rules of length" in done.stderr
+
+
+def test_a_column_of_serial_numbers_does_not_use_up_the_search(cli, tmp_path):
+    lines = [f"s{row},{row % 10},{row % 10 < 3}" for row in range(700_000)]
+    (tmp_path / "serials.csv").write_text("\n".join(["serial,digit,d", *lines]))
+    rows = table(cli, "rules", "serials.csv", "--target", "d")
+    assert [row["conditions"] for row in rows[:10]] == [f"digit={digit}" for digit in range(10)]

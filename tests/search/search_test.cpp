@@ -197,7 +197,27 @@ TEST(Search, ABudgetStopsARoundOfCountlessTies) {
   const ItemRows rows = random_rows(random, {50, 60, 1.0});
   Job job({.threads = 3});
   TopBudget budget{.work = 2'000'000};
-  EXPECT_THROW(search_top(rows, {.goal = Goal::all}, 100, job, {}, {}, &budget), LimitError);
+  const RuleList top = search_top(rows, {.goal = Goal::all}, 100, job, {}, {}, &budget);
+  ASSERT_TRUE(budget.reached_count);
+  const Query reached{.goal = Goal::all, .min_count = *budget.reached_count};
+  EXPECT_EQ(sorted(listed(top)), sorted(listed(search_all(rows, reached, 1))));
+}
+
+TEST(Search, ABudgetSettlesAtOneCountWhateverTheThreads) {
+  std::mt19937 random(5);
+  const ItemRows rows = random_rows(random, {500, 40, 0.6});
+  for (std::size_t work = 100'000; work < 20'000'000; work += work / 2) {
+    const auto settle = [&](Goal goal, Count threads) {
+      Job job({.threads = threads});
+      TopBudget budget{.work = work};
+      const Query query{.goal = goal, .min_confidence = {9, 10}};
+      const auto rules = listed(search_top(rows, query, 100, job, {}, {}, &budget));
+      return std::pair(rules, budget.reached_count);
+    };
+    for (const Goal goal : {Goal::minimal, Goal::defaults, Goal::all}) {
+      ASSERT_EQ(settle(goal, 1), settle(goal, 4)) << work;
+    }
+  }
 }
 
 // There are 2^60 rules here, so each of these ends only if it is stopped.
