@@ -86,20 +86,13 @@ void RowWriter::write(const Frame& frame, const ByteSink& sink) const {
   const std::vector<Row> starts = sheet_.basket_lines ? basket_starts(sheet_) : std::vector<Row>();
   const std::size_t lines = sheet_.basket_lines ? starts.size() - 1 : sheet_.rows();
   const std::size_t step = cells_per_piece * lines / (sheet_.rows() * spelled_.size()) + 1;
-  std::vector<std::string> pieces(4 * job_.threads());
-  for (std::size_t wave = 0; wave < lines; wave += step * pieces.size()) {
-    const std::size_t count = std::min(pieces.size(), (lines - wave + step - 1) / step);
-    job_.check();
-    job_.parallel_for(count, [&](std::size_t piece, std::size_t) {
-      const auto first = static_cast<Row>(wave + piece * step);
-      const auto end = static_cast<Row>(std::min(first + step, lines));
-      if (!sheet_.basket_lines) return append_rows(frame, first, end, pieces[piece]);
-      pieces[piece].clear();
-      for (Row line = first; line < end; ++line)
-        append_basket(frame, starts[line], starts[line + 1], pieces[piece]);
-    });
-    for (std::size_t piece = 0; piece < count; ++piece) sink(pieces[piece]);
-  }
+  const auto append = [&](Row first, Row end, std::string& out) {
+    if (!sheet_.basket_lines) return append_rows(frame, first, end, out);
+    for (Row line = first; line < end; ++line) {
+      append_basket(frame, starts[line], starts[line + 1], out);
+    }
+  };
+  write_in_pieces(lines, step, append, sink, job_);
 }
 
 }  // namespace roughcut

@@ -5,13 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "roughcut/job/job.hpp"
+#include "roughcut/files/pieces.hpp"
 #include "roughcut/table/sheet.hpp"
 
 namespace roughcut {
-
-/// Takes a file's bytes, a piece at a time.
-using ByteSink = std::function<void(std::string_view)>;
 
 /// Writes the rows of any text format. Each dictionary entry is spelled once, with whatever
 /// surrounds it in a row, so that writing a row only copies bytes.

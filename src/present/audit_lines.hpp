@@ -15,12 +15,6 @@ std::string bound_text(Fraction bound);
 /// `30,162 rows`, `9,835 baskets` or `101,766 rows of 71,518 people`.
 std::string size_text(const AuditResult& audit);
 
-/// `a, b and c`, or `a, b, c and 47 more` where `total` is more than `most`.
-std::string listed(std::span<const std::string> names, std::size_t most, std::size_t total = 0);
-
-/// The text made safe for a terminal and broken into lines, those after the first with `indent`.
-std::string paragraph(std::string_view text, std::string_view indent = "");
-
 /// A line for each figure of the groups: its name, and its value in each audit.
 TextGrid group_figures(std::span<const AuditResult* const> audits);
 

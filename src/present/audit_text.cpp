@@ -76,31 +76,6 @@ std::string size_text(const AuditResult& audit) {
   return rows + " of " + counted(audit.all_people->covered, "person", "people");
 }
 
-std::string listed(std::span<const std::string> names, std::size_t most, std::size_t total) {
-  total = std::max(total, names.size());
-  if (names.empty()) return "";
-  if (total == 1) return names[0];
-  if (total <= most + 1 && total == names.size()) {
-    return fmt::format("{} and {}", fmt::join(names.first(total - 1), ", "), names.back());
-  }
-  names = names.first(std::min(most, names.size()));
-  return fmt::format("{} and {} more", fmt::join(names, ", "),
-                     grouped(static_cast<Count>(total - names.size())));
-}
-
-std::string paragraph(std::string_view text, std::string_view indent) {
-  constexpr std::size_t width = 96;
-  std::string rest = for_terminal(text);
-  std::string lines;
-  while (rest.size() > width) {
-    const std::size_t space = rest.rfind(' ', width);
-    if (space == std::string::npos || space <= rest.find_first_not_of(' ')) break;
-    lines += rest.substr(0, space) + '\n';
-    rest.replace(0, space + 1, indent);
-  }
-  return lines + rest + '\n';
-}
-
 TextGrid group_figures(std::span<const AuditResult* const> audits) {
   TextGrid grid;
   const auto add = [&](const std::string& name, bool in_people, auto&& cell) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,11 @@ std::string grouped(Count number);
 std::string counted(Count number, std::string_view noun, std::string_view plural = {});
 /// `90.9%`. It shows 100% and 0% only for all and none.
 std::string percent(double share);
+
+/// `a, b and c`, or `a, b, c and 47 more` where `total` is more than `most`.
+std::string listed(std::span<const std::string> names, std::size_t most, std::size_t total = 0);
+
+/// The text made safe for a terminal and broken into lines, those after the first with `indent`.
+std::string paragraph(std::string_view text, std::string_view indent = "");
 
 }  // namespace roughcut

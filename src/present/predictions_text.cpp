@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "roughcut/files/escape.hpp"
+#include "roughcut/files/pieces.hpp"
 #include "roughcut/model/explanation_words.hpp"
 #include "roughcut/present/model_text.hpp"
 #include "roughcut/table/numbers.hpp"
@@ -22,9 +23,9 @@ void append_probability(std::string& text, double probability) {
 }
 
 /// Writes one row's answer. Whatever depends only on a rule or a label is worded beforehand.
-class RowWriter {
+class AnswerWriter {
  public:
-  RowWriter(const Model& model, const Predictions& answers, Format format)
+  AnswerWriter(const Model& model, const Predictions& answers, Format format)
       : model_(model),
         answers_(answers),
         format_(format),
@@ -176,19 +177,15 @@ class RowWriter {
 
 void write_predictions(const Model& model, const Predictions& predictions, Format format,
                        const Write& write, Job& job) {
-  constexpr std::size_t piece_bytes = 1 << 18;
+  constexpr std::size_t rows_per_piece = 1024;
   job.begin("writing the predictions");
-  const RowWriter writer(model, predictions, format);
-  std::string text = writer.head();
-  for (std::size_t row = 0; row < predictions.size(); ++row) {
-    writer.append(text, row);
-    if (text.size() < piece_bytes) continue;
-    write(text);
-    text.clear();
-    job.check();
-  }
-  if (format == Format::json) text += "\n]\n";
-  write(text);
+  const AnswerWriter writer(model, predictions, format);
+  write(writer.head());
+  const auto append = [&](std::size_t first, std::size_t end, std::string& text) {
+    for (std::size_t row = first; row < end; ++row) writer.append(text, row);
+  };
+  write_in_pieces(predictions.size(), rows_per_piece, append, write, job);
+  if (format == Format::json) write("\n]\n");
 }
 
 }  // namespace roughcut

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "roughcut/files/escape.hpp"
 #include "roughcut/present/rough_words.hpp"
@@ -127,9 +128,18 @@ std::string reducts_headline(const Reducts& result) {
 
 void write_reducts(const Reducts& result, Format format, const Write& write) {
   if (result.count_only) return write(fmt::format("{}\n", result.count));
-  if (format == Format::text) return write_text(result, write);
-  if (format == Format::json) return write_json(result, write);
-  result.has_rows ? write_rows_csv(result, write) : write_csv(result, write);
+  // There may be millions of short lines, and each call of `write` reaches the system.
+  constexpr std::size_t piece_bytes = 1 << 16;
+  std::string piece;
+  const Write gather = [&](std::string_view text) {
+    if ((piece += text).size() >= piece_bytes) write(std::exchange(piece, {}));
+  };
+  if (format == Format::csv) {
+    result.has_rows ? write_rows_csv(result, gather) : write_csv(result, gather);
+  } else {
+    format == Format::text ? write_text(result, gather) : write_json(result, gather);
+  }
+  write(piece);
 }
 
 }  // namespace roughcut

@@ -1,6 +1,6 @@
 #include "roughcut/present/rule_writer.hpp"
 
-#include <algorithm>
+#include "roughcut/files/pieces.hpp"
 
 namespace roughcut {
 
@@ -13,25 +13,15 @@ void RuleWriter::write_page(const MinedRules& page) {
   }
 
   constexpr std::size_t rules_per_piece = 4096;
-  const std::size_t rules = page.table.rules.size();
-  std::vector<std::string> pieces(4 * job_.threads());
-  for (std::size_t first = 0; first < rules; first += pieces.size() * rules_per_piece) {
-    job_.check();
-    const std::size_t count = std::min(pieces.size(), (rules - first - 1) / rules_per_piece + 1);
-    job_.parallel_for(count, [&](std::size_t piece, std::size_t) {
-      std::string text = std::move(pieces[piece]);
-      text.clear();
-      const std::size_t begin = first + piece * rules_per_piece;
-      for (std::size_t at = begin; at < std::min(rules, begin + rules_per_piece); ++at) {
-        if (format_ == Format::json) text += written_ + at == 0 ? "\n" : ",\n";
-        lines_->append(text, page.table, at);
-        if (format_ != Format::json) text += '\n';
-      }
-      pieces[piece] = std::move(text);
-    });
-    for (std::size_t piece = 0; piece < count; ++piece) write_(pieces[piece]);
-  }
-  written_ += rules;
+  const auto append = [&](std::size_t first, std::size_t end, std::string& text) {
+    for (std::size_t at = first; at < end; ++at) {
+      if (format_ == Format::json) text += written_ + at == 0 ? "\n" : ",\n";
+      lines_->append(text, page.table, at);
+      if (format_ != Format::json) text += '\n';
+    }
+  };
+  write_in_pieces(page.table.rules.size(), rules_per_piece, append, write_, job_);
+  written_ += page.table.rules.size();
 }
 
 void RuleWriter::finish(const MinedRules& result) {

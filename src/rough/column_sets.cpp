@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "roughcut/search/bits.hpp"
+
 namespace roughcut {
 
 Columns all_columns(std::size_t width) {
@@ -20,9 +22,7 @@ ColumnSet set_of(const Columns& columns, std::size_t width) {
 Columns columns_of(ColumnBits set) {
   Columns columns;
   for (std::size_t word = 0; word < set.size(); ++word) {
-    for (std::uint64_t bits = set[word]; bits != 0; bits &= bits - 1) {
-      columns.push_back(word * 64 + std::countr_zero(bits));
-    }
+    for_each_bit(set[word], [&](std::size_t bit) { columns.push_back(word * 64 + bit); });
   }
   return columns;
 }
@@ -34,10 +34,10 @@ bool MinimalSets::has_subset_of(ColumnBits set, std::uint64_t& work) const {
     inside = alive_[block];
     for (std::size_t word = 0; word < set.size() && inside != 0; ++word) {
       const std::uint64_t* have = blocks_.data() + block * width_ + word * 64;
-      for (std::uint64_t lacked = all_[word] & ~set[word]; lacked != 0; lacked &= lacked - 1) {
-        inside &= ~have[std::countr_zero(lacked)];
+      for_each_bit(all_[word] & ~set[word], [&](std::size_t bit) {
+        inside &= ~have[bit];
         ++reads;
-      }
+      });
     }
   }
   work += reads;
