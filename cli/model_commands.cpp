@@ -41,21 +41,19 @@ class LearnCommand : public Command {
 
   Status execute(Job& job) override {
     std::optional<OutputFile> file;
-    const bool piped = path_ == "-";
-    if (!path_.empty() && !piped) file.emplace(path_, input_.paths());
+    if (!path_.empty()) file.emplace(path_, input_.paths());
     report_.open(input_.paths(), {path_});
     const Model model = learn(input_.load(job), options_, job);
+    report_.stage([&] { return model_page(model); });
     if (file) {
       file->write(model_to_json(model));
       file->commit();
-    } else if (piped) {
-      print(model_to_json(model));
     } else {
       job.notice("the model is not saved; to keep it, add -o MODEL.json");
     }
-    report_.write([&] { return model_page(model); });
+    report_.commit();
     const std::string summary = model_text(model, format_);
-    if (piped || (file && file->is_standard_output())) {
+    if (file && file->is_standard_output()) {
       tell(trimmed(summary));
     } else {
       print(summary);
@@ -158,9 +156,10 @@ class EvaluateCommand : public Command {
     output_.open(inputs);
     report_.open(inputs, {output_.path()});
     const Evaluation evaluation = test.empty() ? cross_validate(job) : test_on(test, job);
-    report_.write([&] { return evaluation_page(evaluation); });
+    report_.stage([&] { return evaluation_page(evaluation); });
     output_.write(evaluation_text(evaluation, output_.format()));
     output_.commit();
+    report_.commit();
     return Status::done;
   }
 

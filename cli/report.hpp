@@ -41,14 +41,7 @@ class Report {
 
   [[nodiscard]] bool wanted() const { return file_.has_value(); }
 
-  /// Makes and writes the page, if one was asked for.
-  template <typename MakePage>
-  void write(MakePage make_page) {
-    stage(make_page);
-    commit();
-  }
-
-  /// As `write`, in two steps, for a command whose outputs should appear together.
+  /// Makes the page, if one was asked for. It appears on `commit`, together with the other outputs.
   template <typename MakePage>
   void stage(MakePage make_page) {
     if (!file_) return;
