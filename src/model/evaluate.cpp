@@ -99,6 +99,14 @@ Truth read_truth(const Model& model, const Sheet& test, const LearnOptions& opti
   return truth;
 }
 
+/// Each fold has its own copy of the table. The search for default rules uses all threads itself.
+Count folds_at_once(const Table& table, Style style, const Job& job) {
+  constexpr std::size_t most_cells = std::size_t{1} << 28;
+  if (style == Style::validity) return 1;
+  const std::size_t copies = most_cells / (table.rows * (table.columns.size() + 8));
+  return static_cast<Count>(std::clamp<std::size_t>(copies, 1, job.threads()));
+}
+
 }  // namespace
 
 void EvaluateOptions::declare(Options& options) {
@@ -121,17 +129,24 @@ Evaluation evaluate(const Dataset& data, const EvaluateOptions& options, Job& jo
   const Folds folds(all, options.folds, options.seed);
 
   std::vector<double> accuracies;
-  for (Count fold = 0; fold < options.folds; ++fold) {
-    job.check();
-    WeightedRows rest = folds.the_rest(fold);
-    const Model model = learn(take_rows(data, all, rest.rows, std::move(rest.weights)),
-                              options.learn, job, /*announce=*/false);
-    const WeightedRows held = folds.held_out(fold);
-    const Table test = take_rows(all.table, held.rows, held.weights);
-    std::vector<Code> truth(held.rows.size());
-    std::ranges::transform(held.rows, truth.begin(),
-                           [&](Row row) { return all.target.codes[row]; });
-    accuracies.push_back(scorecard.add(model, {cells_of(model, test), truth, held.weights}, job));
+  const Count at_once = folds_at_once(all.table, options.learn.style, job);
+  for (Count first = 0; first < options.folds; first += at_once) {
+    std::vector<Model> models(std::min(at_once, options.folds - first));
+    job.parallel_for(models.size(), [&](std::size_t index, std::size_t /*worker*/) {
+      job.check();
+      WeightedRows rest = folds.the_rest(first + Count(index));
+      models[index] = learn(take_rows(data, all, rest.rows, std::move(rest.weights), job),
+                            options.learn, job, /*announce=*/false);
+    });
+    job.begin("testing the models");
+    for (const Model& model : models) {
+      const WeightedRows held = folds.held_out(std::ssize(accuracies));
+      const Table test = take_rows(all.table, held.rows, held.weights, job);
+      std::vector<Code> truth(held.rows.size());
+      std::ranges::transform(held.rows, truth.begin(),
+                             [&](Row row) { return all.target.codes[row]; });
+      accuracies.push_back(scorecard.add(model, {cells_of(model, test), truth, held.weights}, job));
+    }
   }
 
   Evaluation result = scorecard.evaluation(job);

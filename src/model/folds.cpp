@@ -25,23 +25,47 @@ Folds::Folds(const Training& training, Count folds, Count seed)
   std::ranges::sort(cards, {},
                     [](const Card& card) { return std::tuple(card.label, card.hash, card.row); });
   order_.reserve(cards.size());
-  for (const Card& card : cards) order_.push_back(card.row);
+  first_fold_.resize(cards.size());
+  Count dealt = 0;
+  for (const Card& card : cards) {
+    order_.push_back(card.row);
+    first_fold_[card.row] = dealt % folds;
+    dealt += table_.weight(card.row);
+  }
 }
 
-WeightedRows Folds::rows_of(Count fold, bool held_out) const {
-  const auto among_first = [&](Count cards) { return (cards + folds_ - 1 - fold) / folds_; };
+WeightedRows Folds::held_out(Count fold) const {
   WeightedRows taken;
-  Count dealt = 0;
-  for (const Row row : order_) {
-    const Count weight = table_.weight(row);
-    const Count in_fold = among_first(dealt + weight) - among_first(dealt);
-    dealt += weight;
-    const Count part = held_out ? in_fold : weight - in_fold;
-    if (part == 0) continue;
-    taken.rows.push_back(row);
-    if (!table_.weights.empty()) taken.weights.push_back(part);
+  if (table_.weights.empty()) {
+    for (auto card = std::size_t(fold); card < order_.size(); card += folds_) {
+      taken.rows.push_back(order_[card]);
+    }
+    return taken;
+  }
+  for (const Row row : order_) add(row, weight_in(fold, row), taken);
+  return taken;
+}
+
+WeightedRows Folds::the_rest(Count fold) const {
+  WeightedRows taken;
+  taken.rows.reserve(table_.rows);
+  for (Row row = 0; row < table_.rows; ++row) {
+    add(row, table_.weight(row) - weight_in(fold, row), taken);
   }
   return taken;
+}
+
+Count Folds::weight_in(Count fold, Row row) const {
+  const Count first = first_fold_[row];
+  const Count weight = table_.weight(row);
+  if (weight == 1) return first == fold ? 1 : 0;
+  return weight / folds_ + ((fold - first + folds_) % folds_ < weight % folds_ ? 1 : 0);
+}
+
+void Folds::add(Row row, Count weight, WeightedRows& rows) const {
+  if (weight == 0) return;
+  rows.rows.push_back(row);
+  if (!table_.weights.empty()) rows.weights.push_back(weight);
 }
 
 }  // namespace roughcut

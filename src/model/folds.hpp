@@ -21,15 +21,18 @@ class Folds {
   Folds(const Training& training, Count folds, Count seed);
 
   /// In the order of the deal.
-  [[nodiscard]] WeightedRows held_out(Count fold) const { return rows_of(fold, true); }
-  [[nodiscard]] WeightedRows the_rest(Count fold) const { return rows_of(fold, false); }
+  [[nodiscard]] WeightedRows held_out(Count fold) const;
+  /// In the table's order, by which a learner knows a column of row numbers.
+  [[nodiscard]] WeightedRows the_rest(Count fold) const;
 
  private:
-  [[nodiscard]] WeightedRows rows_of(Count fold, bool held_out) const;
+  [[nodiscard]] Count weight_in(Count fold, Row row) const;
+  void add(Row row, Count weight, WeightedRows& rows) const;
 
   const Table& table_;
   Count folds_;
   std::vector<Row> order_;
+  std::vector<Count> first_fold_;  ///< For each row, the fold that gets its first card.
 };
 
 }  // namespace roughcut

@@ -10,12 +10,16 @@ namespace roughcut {
 namespace {
 
 Model learn_style(const Training& training, const LearnOptions& options, Job& job, bool announce) {
-  if (announce && options.style != Style::validity) learners::announce_identifiers(training, job);
+  const auto learn_with = [&](auto learner) {
+    if (announce) learners::announce_identifiers(training, job);
+    job.begin("learning the rules", "set --max-rules");
+    return assemble(training, options.style, learner(training, job), job);
+  };
   switch (options.style) {
     case Style::compact:
-      return assemble(training, Style::compact, learn_compact(training, job), job);
+      return learn_with(learn_compact);
     case Style::vote:
-      return assemble(training, Style::vote, learn_vote(training, job), job);
+      return learn_with(learn_vote);
     case Style::validity:
       break;
   }

@@ -48,7 +48,7 @@ void drop_unlabelled_rows(Table& table, std::size_t target_index, Job& job) {
         fmt::format("{}: column {} is missing in every row, so there is nothing to learn",
                     table.source, in_quotes(target.name)));
   }
-  Table labelled = take_rows(table, rows, std::move(weights));
+  Table labelled = take_rows(table, rows, std::move(weights), job);
   job.notice(fmt::format("rows with no {} are left out: {} of {}", in_quotes(target.name),
                          table.total_weight - labelled.total_weight, table.total_weight));
   table = std::move(labelled);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "roughcut/table/each_column.hpp"
+
 namespace roughcut {
 
 Column take_rows(const Column& column, std::span<const Row> rows) {
@@ -26,13 +28,19 @@ Column take_rows(const Column& column, std::span<const Row> rows) {
   for (const auto& [alias, code] : column.aliases) {
     if (new_codes[code] != unused) taken.aliases.emplace_back(alias, new_codes[code]);
   }
+  if (taken.values == column.values) return taken;
   for (Code& code : taken.codes) code = new_codes[code];
   return taken;
 }
 
-Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights) {
+Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights,
+                Job& job) {
   Table taken{.source = table.source, .nominal = table.nominal, .weights = std::move(weights)};
-  for (const Column& column : table.columns) taken.columns.push_back(take_rows(column, rows));
+  job.require_memory(table.columns.size() * rows.size() * sizeof(Code));
+  taken.columns.resize(table.columns.size());
+  for_each_column(table.columns.size(), rows.size(), job, [&](std::size_t index) {
+    taken.columns[index] = take_rows(table.columns[index], rows);
+  });
   taken.rows = rows.size();
   taken.total_weight = taken.weights.empty()
                            ? static_cast<Count>(rows.size())
@@ -41,8 +49,8 @@ Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count
 }
 
 Training take_rows(const Dataset& data, const Training& training, std::span<const Row> rows,
-                   std::vector<Count> weights) {
-  Training taken{.table = take_rows(training.table, rows, std::move(weights)),
+                   std::vector<Count> weights, Job& job) {
+  Training taken{.table = take_rows(training.table, rows, std::move(weights), job),
                  .target = training.target,
                  .label_weights = training.label_weights,
                  .limits = training.limits,

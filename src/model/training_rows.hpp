@@ -12,10 +12,11 @@ Column take_rows(const Column& column, std::span<const Row> rows);
 
 /// Those rows of a table, with the given weights; no weights means one each. Nothing of the other
 /// rows is left in it, not even their values.
-Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights);
+Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights,
+                Job& job);
 
 /// The same for a training set, which keeps all its labels. `data` is what it was read from.
 Training take_rows(const Dataset& data, const Training& training, std::span<const Row> rows,
-                   std::vector<Count> weights);
+                   std::vector<Count> weights, Job& job);
 
 }  // namespace roughcut

@@ -85,6 +85,33 @@ TEST(Evaluate, NoiseScoresNoBetterThanChance) {
   EXPECT_LT(result.accuracy, 0.58);
 }
 
+TEST(Evaluate, LeavesOutARowNumberAsLearnDoes) {
+  std::mt19937 random(3);
+  Rows rows;
+  for (int row = 0; row < 400; ++row) {
+    rows.push_back({std::to_string(row), std::to_string(random() % 5), row < 200 ? "x" : "y"});
+  }
+  Job job;
+  const Dataset data{make_sheet({"case", "a", "d"}, rows)};
+  EXPECT_LT(evaluate(data, {.learn = {.target = "d"}}, job).accuracy, 0.6);
+}
+
+TEST(Evaluate, GivesTheSameOnAnyNumberOfThreads) {
+  std::mt19937 random(4);
+  Rows rows(300);
+  for (auto& row : rows) {
+    const auto number = random() % 50;
+    row = {std::to_string(number), std::to_string(random() % 5),
+           number > random() % 50 ? "x" : "y"};
+  }
+  const auto figures = [&](Count threads) {
+    Job job({.threads = threads});
+    const Evaluation result = evaluate({make_sheet({"a", "b", "d"}, rows)}, {{.target = "d"}}, job);
+    return std::tuple(result.fold_accuracies, result.auc, result.blanked.back().accuracy);
+  };
+  EXPECT_EQ(figures(1), figures(3));
+}
+
 TEST(Evaluate, WorksOutATestsFigures) {
   const Model model{.target = {"d", Kind::text, {"x", "y"}},
                     .label_spellings = {"x", "y"},
