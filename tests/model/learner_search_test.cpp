@@ -5,13 +5,16 @@
 #include "roughcut/model/learn.hpp"
 #include "roughcut/model/learners/draft_list.hpp"
 #include "roughcut/model/learners/literal_search.hpp"
+#include "roughcut/model/learners/slot_weigher.hpp"
+#include "roughcut/model/learners/word_weigher.hpp"
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
 
 constexpr Code labels = 3;
 
-Training random_training(Random& random, Job& job) {
+Training random_training(Random& random, Job& job, std::size_t more_columns = 0) {
   std::vector<std::vector<std::string>> rows;
   for (std::size_t row = 0, count = 100 + random.below(200); row < count; ++row) {
     const auto cell = [&](const std::string& prefix, std::size_t values) {
@@ -19,8 +22,11 @@ Training random_training(Random& random, Job& job) {
     };
     rows.push_back({cell("", 7), cell("v", 2), cell("v", 3), cell("v", 6), cell("", 90),
                     cell("", 90), "c" + std::to_string(row % labels)});
+    for (std::size_t more = 0; more < more_columns; ++more) rows.back().push_back(cell("v", 20));
   }
-  const Dataset data{make_sheet({"a", "b", "c", "d", "e", "f", "y"}, rows), {}};
+  std::vector<std::string> names{"a", "b", "c", "d", "e", "f", "y"};
+  while (names.size() < rows[0].size()) names.push_back("x" + std::to_string(names.size()));
+  const Dataset data{make_sheet(names, rows), {}};
   return read_training(data, {.target = "y", .class_weights = {"c1=2.5"}}, job);
 }
 
@@ -81,10 +87,77 @@ TEST_P(LearnerSearch, BitmapsHoldTheExamplesThatMatch) {
   }
 }
 
+TEST_P(LearnerSearch, BothWeighersGiveEachBinsMass) {
+  const Training wide = random_training(random, job, 15);
+  const Attributes bins = find_attributes(wide, job);
+  const Examples drawn = draw_examples(wide, bins, job);
+  const Sample copies{bins, std::array<Layer, 2>{{{&drawn}, {&drawn, 12, true, 0.5}}}, job};
+  ASSERT_GT(copies.bins(), Strip::width);
+  WordWeigher by_word(copies, job);
+  SlotWeigher by_slot(copies, job);
+  // Each set is new, or like the one before, and of any density.
+  Slots slots = copies.filled();
+  for (int tried = 0; tried < 120; ++tried) {
+    if (random.chance(0.3)) slots = copies.filled();
+    const double changed = random.share();
+    for (std::size_t word = 0; word < slots.size(); ++word) {
+      if (random.chance(changed)) slots[word] &= random.bits() & (tried % 4 == 0 ? 1 : ~Word{0});
+      if (random.chance(0.1)) slots[word] |= copies.filled()[word] & Word{1} << random.below(64);
+    }
+    std::vector<Mass> expected(Weigher::sums_for(copies));
+    for (std::uint32_t index = 0; index < bins.size(); ++index) {
+      for (std::size_t bin = 0; bin < bins[index].bins; ++bin) {
+        const Slots inside = matching(copies, Literals{{index, Bins{1} << bin}});
+        for (std::size_t word = 0; word < slots.size(); ++word) {
+          expected[copies.first_bin(index) + bin] +=
+              std::popcount(slots[word] & inside[word]) * Mass(copies.weights()[word]);
+        }
+      }
+    }
+    std::vector<std::uint32_t> places(slots.size() + list_padding);
+    places.resize(list_occupied(slots.data(), 0, slots.size(), places.data()) - places.data());
+    for (Weigher* weigher : std::array<Weigher*, 2>{&by_word, &by_slot}) {
+      std::vector<Mass> sums(expected.size(), 7);
+      ASSERT_EQ(weigher->weigh({slots.data(), copies.weights().data(), places}, sums),
+                weigh_both(slots.data(), slots.data(), copies.weights()));
+      ASSERT_EQ(sums, expected);
+    }
+  }
+}
+
+TEST_P(LearnerSearch, RulesOutNoSetThatIsWorthMore) {
+  const Attribute attribute{.bins = 9, .complete = true, .doublings = 0.5};
+  for (int tried = 0; tried < 60; ++tried) {
+    const auto mass = [&] { return random.chance(0.2) ? 0 : double(random.below(1 << 20)); };
+    std::vector<double> pro(attribute.bins + 1 + RunningSums::padding);
+    std::vector<double> con(pro.size());
+    for (std::size_t bin = 1; bin < pro.size(); ++bin) {
+      pro[bin] = pro[bin - 1] + mass();
+      con[bin] = con[bin - 1] + mass();
+    }
+    const RunningSums sums{pro.data(), con.data(), attribute.bins};
+    const Tally whole = sums.of(0, attribute.bins + 1);
+    const Merit merit{.form = Merit::Form(tried % 3),
+                      .strictness = 2 * random.share(),
+                      .damping = mass() + 1,
+                      .value_price = mass() / 4,
+                      .choice_price = mass() / 4};
+    const double of_conditions = most_worth_of_a_set(attribute, sums, merit, nullptr);
+    const double of_either = most_worth_of_a_set(attribute, sums, merit, &whole);
+    for (Bins set = 1; set < attribute.all_bins(); ++set) {
+      Tally inside;
+      for_each_bit(set, [&](std::size_t bin) { inside = inside + sums.of(bin, bin + 1); });
+      const double price = set_price(attribute, std::popcount(set), merit);
+      ASSERT_LE(merit.of(inside) - price, of_conditions);
+      ASSERT_LE(merit.of(whole - inside) - price, of_either);
+    }
+  }
+}
+
 TEST_P(LearnerSearch, FindsTheMostProfitableOfAllLiterals) {
   Evidence evidence;
   gather_evidence(sample, 1, random_slots(), random_slots(), evidence);
-  Mass most = 0;
+  double most = 0;
   for (std::uint32_t index = 0; index < attributes.size(); ++index) {
     const Bins all = attributes[index].all_bins();
     for (Bins bins = 1; bins < all; ++bins) {
@@ -95,11 +168,12 @@ TEST_P(LearnerSearch, FindsTheMostProfitableOfAllLiterals) {
       }
     }
   }
-  LiteralSearch search(sample);
+  WordWeigher weigher(sample, job);
+  LiteralSearch search(sample, weigher);
   search.weigh(evidence);
   const auto found = search.best({}, 0, true);
   ASSERT_TRUE(found);
-  EXPECT_EQ(found->worth, double(most));
+  EXPECT_EQ(found->worth, most);
   EXPECT_EQ(evidence.balance(matching(sample, Literals{found->literal})), most);
 }
 

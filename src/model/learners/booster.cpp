@@ -1,10 +1,10 @@
 #include "roughcut/model/learners/booster.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "roughcut/model/learners/draft_list.hpp"
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -39,11 +39,11 @@ double newton_step(double slope, double curvature) {
 
 }  // namespace
 
-Booster::Booster(const Sample& sample, const DraftLimits& limits, Slots held_out,
-                 std::uint64_t seed)
+Booster::Booster(const Sample& sample, WordWeigher& weigher, const DraftLimits& limits,
+                 Slots held_out, std::uint64_t seed)
     : sample_(sample),
       limits_(limits),
-      search_(sample, limits),
+      search_(sample, weigher, limits),
       random_(seed),
       held_out_(std::move(held_out)),
       training_(sample.filled()),
@@ -54,7 +54,8 @@ Booster::Booster(const Sample& sample, const DraftLimits& limits, Slots held_out
       offsets_(sample.words()),
       scales_(sample.words()),
       errors_(sample.words()),
-      drawn_(sample.words()) {
+      drawn_weights_(sample.words()),
+      evidence_{Slots(sample.words())} {
   remove_slots(training_, held_out_);
   for (const auto weight : sample.weights()) weights_.push_back(float(weight / sample.unit()));
   for (float& number : noise_) number = float(random_.share());
@@ -87,9 +88,9 @@ double Booster::held_out_loss() const {
     for (std::size_t word = stretch.begin; word < stretch.end; ++word) {
       // One logarithm for a word; the floor keeps the product in range.
       double likelihood = 1;
-      for (Word slots = held_out_[word]; slots != 0; slots &= slots - 1) {
-        likelihood *= probability(stretch.label, word, std::countr_zero(slots)) + 1e-3;
-      }
+      for_each_bit(held_out_[word], [&](std::size_t slot) {
+        likelihood *= probability(stretch.label, word, slot) + 1e-3;
+      });
       loss -= weights_[word] * std::log(likelihood);
     }
   }
@@ -108,16 +109,13 @@ Code Booster::next_label() {
 void Booster::draw_evidence(const LabelOdds& odds) {
   for (std::uint16_t& offset : offsets_) offset = std::uint16_t(random_.below(noise_size));
   draw_errors(odds, {training_.data(), least_scale_for(sample_.labels()), noise_.data(),
-                     offsets_.data(), errors_.data(), scales_.data(), drawn_.data()});
-  evidence_.pro.clear();
-  evidence_.con.clear();
+                     offsets_.data(), errors_.data(), scales_.data(), evidence_.slots.data()});
   for (std::size_t word = 0; word < odds.words; ++word) {
-    if (drawn_[word] == 0) continue;
-    const bool own = word >= odds.own_begin && word < odds.own_end;
-    const auto weight = std::uint32_t(double(sample_.weights()[word]) * scales_[word]);
-    (own ? evidence_.pro : evidence_.con)
-        .push_back({drawn_[word], std::uint32_t(word), weight + 1});
+    drawn_weights_[word] = std::uint32_t(double(Mass(sample_.weights()[word])) * scales_[word]) + 1;
   }
+  evidence_.weights = drawn_weights_;
+  evidence_.own_begin = odds.own_begin;
+  evidence_.own_end = odds.own_end;
 }
 
 void Booster::step(Code label) {

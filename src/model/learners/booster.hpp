@@ -2,7 +2,9 @@
 
 #include <vector>
 
+#include "roughcut/model/learners/odds_kernels.hpp"
 #include "roughcut/model/learners/rule_search.hpp"
+#include "roughcut/model/learners/word_weigher.hpp"
 
 namespace roughcut::learners {
 
@@ -19,7 +21,8 @@ struct WeightedRule {
 class Booster {
  public:
   /// Learns from all slots but `held_out`.
-  Booster(const Sample& sample, const DraftLimits& limits, Slots held_out, std::uint64_t seed);
+  Booster(const Sample& sample, WordWeigher& weigher, const DraftLimits& limits, Slots held_out,
+          std::uint64_t seed);
 
   /// Tries to add that many rules.
   void advance(std::size_t steps, Job& job);
@@ -63,7 +66,7 @@ class Booster {
   std::vector<std::uint16_t> offsets_;
   std::vector<float> scales_;
   std::vector<SlotValues> errors_;
-  Slots drawn_;
+  std::vector<std::uint64_t> drawn_weights_;
   Evidence evidence_;
 };
 

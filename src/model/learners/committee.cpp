@@ -1,9 +1,10 @@
 #include "roughcut/model/learners/committee.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
+
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -51,14 +52,13 @@ HeldOutScores held_out_scores(const Sample& sample, const std::vector<Booster>& 
     for (std::size_t index = 0; index < taken; ++index) {
       const std::size_t word = stretch.begin + index * words / taken;
       for (const Booster& member : members) {
-        for (Word slots = member.held_out()[word]; slots != 0; slots &= slots - 1) {
+        for_each_bit(member.held_out()[word], [&](std::size_t slot) {
           for (Code label = 0; label < sample.labels(); ++label) {
-            held.scores.push_back(
-                std::log(member.probability(label, word, std::countr_zero(slots))));
+            held.scores.push_back(std::log(member.probability(label, word, slot)));
           }
           held.labels.push_back(stretch.label);
           held.weights.push_back(weight);
-        }
+        });
       }
     }
   }
@@ -136,10 +136,11 @@ Vote boost_committee(const Sample& sample, const DraftLimits& limits, std::size_
   // The fewer the members, the less of the data they can spare.
   const std::size_t parts = size >= 4 ? size : 10;
   job.require_memory(size * (sample.labels() + 2) * sample.words() * sizeof(SlotValues));
+  WordWeigher weigher(sample, job);
   std::vector<Booster> members;
   members.reserve(size);
   for (std::size_t member = 0; member < size; ++member) {
-    members.emplace_back(sample, limits, held_out_part(sample, member, parts), member);
+    members.emplace_back(sample, weigher, limits, held_out_part(sample, member, parts), member);
   }
   const bool converged = boost(members, sample.labels(), max_rules / size, effort, job);
 

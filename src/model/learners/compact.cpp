@@ -34,7 +34,9 @@ constexpr double value_price_share = 0.3;
 constexpr double choice_price_share = 0.05;
 
 constexpr double first_slack = 4;
+constexpr double fewest_sweeps = 20;
 constexpr double most_sweeps = 70;
+constexpr double examples_per_sweep = 5;
 constexpr double effort_for_any_table = 3e7;
 constexpr double effort_per_example = 2e4;
 constexpr double labels_for_that_effort = 4;
@@ -49,6 +51,7 @@ struct Settings {
   double taught_weight = 0;
   double rivals = 1;      // How many labels compete with each; a rare one counts for little.
   double base_price = 0;  // Of a condition, in examples, if the list made no errors.
+  double sweeps = 0;
   double effort = 0;
 };
 
@@ -81,6 +84,8 @@ Settings settings_for(const Examples& examples) {
                  least_blanked_weight, most_blanked_weight) +
       blanked_per_taught_weight * settings.taught_weight;
 
+  // A few rows bear only a short list, which is soon found.
+  settings.sweeps = std::clamp(size / examples_per_sweep, fewest_sweeps, most_sweeps);
   const double labels = std::max(1.0, examples.labels() / labels_for_that_effort);
   const double width = std::max(1.0, double(examples.bins.size()) / attributes_for_that_effort);
   settings.effort =
@@ -119,7 +124,7 @@ DraftList anneal(const Sample& sample, const Examples& examples, const Settings&
     search.sweep(list, merit, first_slack * (1 - done) * merit.literal_price);
     merit = merit_for(list, sample, examples, settings);
     if (search.profit(list, merit) > search.profit(best, merit)) best = list;
-    done = std::max(sweeps / most_sweeps, double(search.effort()) / settings.effort);
+    done = std::max(sweeps / settings.sweeps, double(search.effort()) / settings.effort);
   }
   // Dropping one rule can leave an earlier one with nothing to do.
   for (std::size_t size = best.rules.size() + 1; best.rules.size() < size;) {

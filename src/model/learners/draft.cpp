@@ -57,10 +57,7 @@ Slots matching(const Sample& sample, const Literals& literals) {
 
 Slots matching(const Sample& sample, const Draft& draft) {
   Slots slots = matching(sample, draft.literals);
-  for (const Literals& block : draft.blocks) {
-    const Slots blocked = matching(sample, block);
-    for (std::size_t word = 0; word < slots.size(); ++word) slots[word] &= ~blocked[word];
-  }
+  for (const Literals& block : draft.blocks) remove_slots(slots, matching(sample, block));
   return slots;
 }
 

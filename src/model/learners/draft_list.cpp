@@ -1,7 +1,5 @@
 #include "roughcut/model/learners/draft_list.hpp"
 
-#include <algorithm>
-
 namespace roughcut::learners {
 
 std::vector<Slots> right_from_each_place(const Sample& sample, const DraftList& list) {
@@ -28,21 +26,12 @@ Mass mass_of(const Sample& sample, Code label, const Slots& a, const Slots& b) {
 
 void gather_evidence(const Sample& sample, Code label, const Slots& reach, const Slots& right,
                      Evidence& evidence) {
-  const auto gather = [&](WeightedWord* out, std::size_t begin, std::size_t end, Word flip) {
-    for (std::size_t word = begin; word < end; ++word) {
-      const Word slots = reach[word] & (right[word] ^ flip);
-      *out = {slots, std::uint32_t(word), std::uint32_t(sample.weights()[word])};
-      out += static_cast<int>(slots != 0);
-    }
-    return out;
-  };
-  const std::size_t begin = sample.begin_of(label);
-  const std::size_t end = sample.end_of(label);
-  auto& [pro, con] = evidence;
-  pro.resize(end - begin);
-  pro.resize(gather(pro.data(), begin, end, ~Word{0}) - pro.data());
-  con.resize(sample.words() - (end - begin));
-  con.resize(gather(gather(con.data(), 0, begin, 0), end, sample.words(), 0) - con.data());
+  const std::size_t begin = evidence.own_begin = sample.begin_of(label);
+  const std::size_t end = evidence.own_end = sample.end_of(label);
+  evidence.weights = sample.weights();
+  evidence.slots.resize(sample.words());
+  keep_by_parity(reach, std::array{right.data()}, false, evidence.slots.data());
+  for (std::size_t word = begin; word < end; ++word) evidence.slots[word] ^= reach[word];
 }
 
 // Going ahead of another rule changes only the slots that both match and no earlier rule does.
@@ -60,10 +49,6 @@ std::vector<Mass> gains_by_place(const Sample& sample, const DraftList& list,
   }
   for (std::size_t place = list.rules.size(); place-- > 0;) gains[place] += gains[place + 1];
   return gains;
-}
-
-void remove_slots(Slots& from, const Slots& removed) {
-  std::ranges::transform(from, removed, from.begin(), [](Word a, Word b) { return a & ~b; });
 }
 
 }  // namespace roughcut::learners

@@ -35,6 +35,4 @@ void gather_evidence(const Sample& sample, Code label, const Slots& reach, const
 std::vector<Mass> gains_by_place(const Sample& sample, const DraftList& list,
                                  const ListedRule& rule);
 
-void remove_slots(Slots& from, const Slots& removed);
-
 }  // namespace roughcut::learners

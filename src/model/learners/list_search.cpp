@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <numeric>
+
+#include "roughcut/model/learners/slot_weigher.hpp"
+#include "roughcut/model/learners/word_weigher.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -17,11 +19,21 @@ constexpr double growth_damping = 1;
 constexpr double growth_attribute_share = 0.8;
 constexpr double tries_in_a_sweep = 8;
 
+std::unique_ptr<Weigher> faster_weigher(const Sample& sample, Job& job) {
+  if (SlotWeigher::suits(sample)) return std::make_unique<SlotWeigher>(sample, job);
+  return std::make_unique<WordWeigher>(sample, job);
+}
+
 }  // namespace
 
 ListSearch::ListSearch(const Sample& sample, const DraftLimits& limits, std::size_t max_rules,
                        Job& job)
-    : sample_(sample), limits_(limits), max_rules_(max_rules), job_(job), search_(sample, limits) {}
+    : sample_(sample),
+      limits_(limits),
+      max_rules_(max_rules),
+      job_(job),
+      weigher_(faster_weigher(sample, job)),
+      search_(sample, *weigher_, limits) {}
 
 void ListSearch::sweep(DraftList& list, const Merit& merit, double slack) {
   merit_ = merit;
@@ -98,7 +110,7 @@ std::optional<Code> ListSearch::needy_label(const Slots& reach, const Slots& rig
 // keeps the rule narrower than is best on its own, which leaves room for a second beside it.
 bool ListSearch::add_new(Run& run, Code label, const Slots& right, double bar, double strictness) {
   gather_evidence(sample_, label, run.reach, right, evidence_);
-  const Tally whole = evidence_.tally(sample_.filled());
+  const Tally whole = evidence_.tally();
   if (whole.pro <= merit_.literal_price) return false;
   const double usual = std::min(1.0, whole.pro / (whole.con + 1));
   Merit growth = merit_;
@@ -135,7 +147,7 @@ bool ListSearch::add_polished(Run& run, ListedRule rule, const Slots& right, dou
 }
 
 bool ListSearch::add_if_profitable(Run& run, ListedRule rule, double bar) {
-  const auto gain = double(evidence_.balance(rule.slots));
+  const double gain = evidence_.balance(rule.slots);
   const double profit = gain - search_.price(rule.draft, merit_);
   if (gain <= 0 || profit <= bar) return false;
   remove_slots(run.reach, rule.slots);

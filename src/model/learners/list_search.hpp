@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "roughcut/model/learners/draft_list.hpp"
 #include "roughcut/model/learners/rule_search.hpp"
 
@@ -45,6 +47,7 @@ class ListSearch {
   const DraftLimits& limits_;
   std::size_t max_rules_;
   Job& job_;
+  std::unique_ptr<Weigher> weigher_;
   RuleSearch search_;
   Random random_{0};
   Merit merit_;

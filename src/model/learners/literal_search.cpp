@@ -4,16 +4,36 @@
 #include <bit>
 #include <numeric>
 
+#include "roughcut/search/bits.hpp"
+
 namespace roughcut::learners {
 namespace {
 
 // A usual size, not this machine's: effort must be the same everywhere.
 constexpr std::size_t cache_bytes = std::size_t{32} << 20;
 
-// What a set of `inside` bins costs beyond the price of any literal.
-double set_price(const Attribute& attribute, std::size_t inside, const Merit& merit) {
-  const auto named = double(attribute.named_values(inside));
-  return merit.value_price * (named - 1) + merit.choice_price * named * attribute.doublings;
+Tally tally_of(const RunningSums& sums, Bins bins) {
+  Tally sum;
+  for_each_bit(bins, [&](std::size_t bin) { sum = sum + sums.of(bin, bin + 1); });
+  return sum;
+}
+
+// For so few, counting the smaller keys is several times as fast as a sort that branches.
+using Keys = std::array<std::int32_t, most_bins + 1>;
+Keys sorted_distinct(const Keys& keys, std::size_t count) {
+  constexpr std::size_t run = 8;
+  Keys sorted;
+  for (std::size_t first = 0; first < count; first += run) {
+    std::array<std::int32_t, run> smaller{};
+    for (std::size_t other = 0; other < count; ++other) {
+      for (std::size_t at = 0; at < run; ++at)
+        smaller[at] += keys[other] < keys[first + at] ? 1 : 0;
+    }
+    for (std::size_t at = 0; at < std::min(run, count - first); ++at) {
+      sorted[smaller[at]] = keys[first + at];
+    }
+  }
+  return sorted;
 }
 
 }  // namespace
@@ -25,24 +45,24 @@ class LiteralSearch::Scan {
   Scan(const LiteralSearch& search, const Merit& merit, double bar, bool allow_unless)
       : search_(search),
         merit_(merit),
-        whole_(search.tally(0)),
+        whole_(search.whole_),
         needed_(bar + merit.literal_price),
         allow_unless_(allow_unless) {}
 
   std::optional<Found> run() {
     for (const std::uint32_t index : search_.chosen_) {
       index_ = index;
-      first_ = search_.sample_.first_bitmap(index);
+      sums_ = search_.sums_of(index);
       const Attribute& attribute = search_.sample_.attributes()[index];
       if (attribute.form == Attribute::Form::nodes) {
         for (const auto& group : attribute.groups) {
-          offer(group.bins, search_.tally(index, group.bins), 0);
+          offer(group.bins, tally_of(sums_, group.bins), 0);
         }
       } else if (attribute.form == Attribute::Form::ranges) {
         offer_bounds(attribute);
       } else if (attribute.complete && attribute.bins <= 3) {
         offer_single_values(attribute);
-      } else {
+      } else if (most_worth_of_a_set(attribute, sums_, merit_, whole_for_blocks()) > needed_) {
         offer_sets(attribute);
       }
     }
@@ -82,50 +102,44 @@ class LiteralSearch::Scan {
     }
   }
 
-  [[nodiscard]] Tally known(const Attribute& attribute) const {
-    const auto sum = [&](const std::vector<Mass>& masses) {
-      return double(std::reduce(&masses[first_], &masses[first_] + attribute.bins));
-    };
-    return {sum(search_.pro_), sum(search_.con_)};
-  }
+  [[nodiscard]] Tally tally(std::size_t bin) const { return sums_.of(bin, bin + 1); }
+  [[nodiscard]] Tally known() const { return sums_.of(0, sums_.bins); }
+  [[nodiscard]] const Tally* whole_for_blocks() const { return allow_unless_ ? &whole_ : nullptr; }
 
   void offer_bounds(const Attribute& attribute) {
-    const Tally all = known(attribute);
-    Tally below;
-    for (std::size_t bin = 0; bin + 1 < attribute.bins; ++bin) {
-      below = below + search_.tally(first_ + bin);
-      offer(bins_below(bin + 1), below, 0);
-      offer(attribute.all_bins() & ~bins_below(bin + 1), all - below, 0);
-    }
+    const Bins bounds = promising_bounds(sums_, merit_, needed_, whole_for_blocks());
+    for_each_bit(bounds, [&](std::size_t bin) {
+      offer(bins_below(bin + 1), sums_.of(0, bin + 1), 0);
+      offer(attribute.all_bins() & ~bins_below(bin + 1), sums_.of(bin + 1, sums_.bins), 0);
+    });
   }
 
   void offer_single_values(const Attribute& attribute) {
     for (std::size_t bin = 0; bin < attribute.bins; ++bin) {
-      offer(Bins{1} << bin, search_.tally(first_ + bin), 0);
+      offer(Bins{1} << bin, tally(bin), 0);
     }
     if (attribute.bins == 2) return;
-    const Tally all = known(attribute);
+    const Tally all = known();
     for (std::size_t bin = 0; bin < attribute.bins; ++bin) {
-      offer(attribute.all_bins() ^ Bins{1} << bin, all - search_.tally(first_ + bin),
-            merit_.value_price);
+      offer(attribute.all_bins() ^ Bins{1} << bin, all - tally(bin), merit_.value_price);
     }
   }
 
   // Values are ranked by their share of pro. The share is drawn towards the whole's, so that a rare
   // value does not take a place that a common one would use better.
   void offer_sets(const Attribute& attribute) {
-    const Tally all = known(attribute);
+    const Tally all = known();
     const double usual = whole_.pro / (whole_.pro + whole_.con);
     const double doubt = merit_.damping + merit_.value_price;
-    std::array<std::uint32_t, most_bins> ranked;
+    Keys keys{};
     std::size_t count = 0;
     for (std::uint32_t bin = 0; bin < attribute.bins; ++bin) {
-      const Tally own = search_.tally(first_ + bin);
+      const Tally own = tally(bin);
       if (own.pro + own.con == 0) continue;
       const double share = (own.pro + doubt * usual) / (own.pro + own.con + doubt);
-      ranked[count++] = static_cast<std::uint32_t>(share * 0x1p24) << 6 | bin;
+      keys[count++] = static_cast<std::int32_t>(share * 0x1p24) << 6 | std::int32_t(bin);
     }
-    std::sort(ranked.begin(), ranked.begin() + count);
+    const Keys ranked = sorted_distinct(keys, count);
     const std::size_t most =
         std::min({count, most_named_values, attribute.complete ? attribute.bins / 2 : count});
     for (const bool from_top : {true, false}) {
@@ -134,7 +148,7 @@ class LiteralSearch::Scan {
       for (std::size_t taken = 0; taken < most; ++taken) {
         const std::uint32_t bin = ranked[from_top ? count - 1 - taken : taken] & 63;
         bins |= Bins{1} << bin;
-        inside = inside + search_.tally(first_ + bin);
+        inside = inside + tally(bin);
         offer(bins, inside, set_price(attribute, taken + 1, merit_));
         const std::size_t others = attribute.bins - taken - 1;
         if (attribute.complete && attribute.named_values(others) <= most_named_values) {
@@ -150,27 +164,47 @@ class LiteralSearch::Scan {
   double needed_;
   const bool allow_unless_;
   std::uint32_t index_ = 0;
-  std::size_t first_ = 0;
+  RunningSums sums_{};
   Literal best_;
 };
 
-LiteralSearch::LiteralSearch(const Sample& sample)
+LiteralSearch::LiteralSearch(const Sample& sample, Weigher& weigher)
     : sample_(sample),
-      pro_(sample.tiles() * Tile::width),
+      weigher_(weigher),
+      places_(sample.words() + list_padding),
+      pro_masses_(Weigher::sums_for(sample)),
+      con_masses_(pro_masses_.size()),
+      pro_(sample.bins() + sample.attributes().size() + RunningSums::padding),
       con_(pro_.size()),
       chosen_(sample.attributes().size()) {
   std::iota(chosen_.begin(), chosen_.end(), 0);
 }
 
 Tally LiteralSearch::weigh(const Evidence& evidence) {
-  for (std::size_t tile = 0; tile < sample_.tiles(); ++tile) {
-    weigh_tile(sample_.tile(tile), evidence.pro, &pro_[tile * Tile::width]);
-    weigh_tile(sample_.tile(tile), evidence.con, &con_[tile * Tile::width]);
+  const Word* slots = evidence.slots.data();
+  std::uint32_t* own = places_.data();
+  std::uint32_t* others = list_occupied(slots, evidence.own_begin, evidence.own_end, own);
+  std::uint32_t* end = list_occupied(slots, 0, evidence.own_begin, others);
+  end = list_occupied(slots, evidence.own_end, sample_.words(), end);
+  SlotWords pro{slots, evidence.weights.data(), {own, others}};
+  SlotWords con{slots, evidence.weights.data(), {others, end}};
+  if (evidence.reversed) std::swap(pro, con);
+  whole_.pro = double(weigher_.weigh(pro, pro_masses_));
+  whole_.con = double(weigher_.weigh(con, con_masses_));
+  for (std::size_t attribute = 0; attribute < sample_.attributes().size(); ++attribute) {
+    Mass pro_so_far = 0;
+    Mass con_so_far = 0;
+    for (std::size_t bin = sample_.first_bin(attribute); bin < sample_.first_bin(attribute + 1);
+         ++bin) {
+      pro_[attribute + bin + 1] = double(pro_so_far += pro_masses_[bin]);
+      con_[attribute + bin + 1] = double(con_so_far += con_masses_[bin]);
+    }
   }
-  const std::size_t words = evidence.pro.size() + evidence.con.size();
-  const bool cached = sample_.tiles() * sample_.words() * sizeof(Tile) <= cache_bytes;
-  effort_ += 300 + 3 * sample_.words() + ((cached ? 2 : 6) * words + 150) * sample_.tiles();
-  return tally(0);
+
+  const std::size_t tiles = sample_.bins() / Tile::width + 1;
+  const bool cached = tiles * sample_.words() * sizeof(Tile) <= cache_bytes;
+  effort_ += 300 + 3 * sample_.words() + ((cached ? 2 : 6) * (end - own) + 150) * tiles;
+  return whole_;
 }
 
 std::optional<LiteralSearch::Found> LiteralSearch::best(const Merit& merit, double bar,
@@ -182,8 +216,8 @@ std::optional<LiteralSearch::Found> LiteralSearch::best(const Merit& merit, doub
 }
 
 double LiteralSearch::worth(const Literal& literal, const Merit& merit) const {
-  const Tally inside = tally(literal.attribute, literal.bins);
-  return merit.of(literal.unless ? tally(0) - inside : inside) - price(literal, merit);
+  const Tally inside = tally_of(sums_of(literal.attribute), literal.bins);
+  return merit.of(literal.unless ? whole_ - inside : inside) - price(literal, merit);
 }
 
 double LiteralSearch::price(const Literal& literal, const Merit& merit) const {
@@ -193,18 +227,13 @@ double LiteralSearch::price(const Literal& literal, const Merit& merit) const {
 }
 
 void LiteralSearch::choose_attributes(double share, Random& random) {
-  chosen_.clear();
-  for (std::uint32_t index = 0; index < sample_.attributes().size(); ++index) {
-    if (random.chance(share)) chosen_.push_back(index);
+  chosen_.resize(sample_.attributes().size());
+  std::size_t count = 0;
+  for (std::uint32_t index = 0; index < chosen_.size(); ++index) {
+    chosen_[count] = index;
+    count += random.chance(share) ? 1 : 0;
   }
-}
-
-Tally LiteralSearch::tally(std::size_t attribute, Bins bins) const {
-  Tally sum;
-  for (; bins != 0; bins &= bins - 1) {
-    sum = sum + tally(sample_.first_bitmap(attribute) + std::countr_zero(bins));
-  }
-  return sum;
+  chosen_.resize(count);
 }
 
 }  // namespace roughcut::learners

@@ -5,6 +5,8 @@
 
 #include "roughcut/job/random.hpp"
 #include "roughcut/model/learners/evidence.hpp"
+#include "roughcut/model/learners/merit_kernels.hpp"
+#include "roughcut/model/learners/weigher.hpp"
 
 namespace roughcut::learners {
 
@@ -17,7 +19,7 @@ class LiteralSearch {
     double worth = 0;  ///< The merit of what it keeps, less its price.
   };
 
-  explicit LiteralSearch(const Sample& sample);
+  LiteralSearch(const Sample& sample, Weigher& weigher);
 
   /// Reads the evidence for the calls that follow, and returns its tally.
   Tally weigh(const Evidence& evidence);
@@ -28,21 +30,27 @@ class LiteralSearch {
 
   /// From now on, `best` passes over the attributes that are not chosen, each with this chance.
   void choose_attributes(double share, Random& random);
-  /// A measure of the time spent so far, which is the same on every machine: about nanoseconds.
+  /// A measure of the work done so far, which is the same on every machine.
   [[nodiscard]] std::uint64_t effort() const { return effort_; }
 
  private:
   template <Merit::Form form>
   class Scan;
 
-  [[nodiscard]] Tally tally(std::size_t bitmap) const {
-    return {double(pro_[bitmap]), double(con_[bitmap])};
+  [[nodiscard]] RunningSums sums_of(std::size_t attribute) const {
+    const std::size_t first = sample_.first_bin(attribute);
+    return {&pro_[first + attribute], &con_[first + attribute],
+            sample_.first_bin(attribute + 1) - first};
   }
-  [[nodiscard]] Tally tally(std::size_t attribute, Bins bins) const;
 
   const Sample& sample_;
-  std::vector<Mass> pro_;
-  std::vector<Mass> con_;
+  Weigher& weigher_;
+  std::vector<std::uint32_t> places_;
+  Tally whole_;
+  std::vector<Mass> pro_masses_;
+  std::vector<Mass> con_masses_;
+  std::vector<double> pro_;  ///< For each attribute, 0 and then the running sums of its bins.
+  std::vector<double> con_;
   std::vector<std::uint32_t> chosen_;
   std::uint64_t effort_ = 0;
 };

@@ -11,8 +11,8 @@ constexpr double least_gain = 1;
 
 }  // namespace
 
-RuleSearch::RuleSearch(const Sample& sample, const DraftLimits& limits)
-    : sample_(sample), limits_(limits), literals_(sample) {}
+RuleSearch::RuleSearch(const Sample& sample, Weigher& weigher, const DraftLimits& limits)
+    : sample_(sample), limits_(limits), literals_(sample, weigher) {}
 
 Literals RuleSearch::grow(const Evidence& evidence, const Merit& merit, Code label,
                           std::size_t max_length) {
@@ -21,16 +21,19 @@ Literals RuleSearch::grow(const Evidence& evidence, const Merit& merit, Code lab
 
 Literals RuleSearch::grow(const Evidence& evidence, const Merit& merit, const Room& room) {
   Literals grown;
-  slots_ = sample_.filled();
+  narrowed_ = evidence;
   while (grown.size() < room.length) {
-    if (!grown.empty()) narrowed_.assign_within(grown.size() == 1 ? evidence : narrowed_, slots_);
-    const Tally whole = literals_.weigh(grown.empty() ? evidence : narrowed_);
+    const Tally whole = literals_.weigh(narrowed_);
     const double bar = grown.empty() ? 0 : merit.of(whole) + least_gain;
     const auto found = literals_.best(merit, bar, room.allow_unless && !grown.empty());
     if (!found) break;
-    sample_.keep_matching(found->literal, slots_);
-    if (room.supported_label && !limits_.supported(slots_, *room.supported_label)) break;
     grown.push_back(found->literal);
+    if (room.supported_label && limits_.bounds_support() &&
+        !limits_.supported(matching(sample_, grown), *room.supported_label)) {
+      grown.pop_back();
+      break;
+    }
+    sample_.keep_matching(found->literal, narrowed_.slots);
   }
   return grown;
 }
@@ -52,11 +55,10 @@ void RuleSearch::polish(Literals& literals, const Evidence& evidence, const Meri
   for (std::size_t place = 0, settled = 0; settled <= literals.size(); ++place, ++settled) {
     if (place > literals.size()) place = 0;
     if (place == room.length) continue;
-    slots_ = sample_.filled();
+    narrowed_ = evidence;
     for (std::size_t other = 0; other < literals.size(); ++other) {
-      if (other != place) sample_.keep_matching(literals[other], slots_);
+      if (other != place) sample_.keep_matching(literals[other], narrowed_.slots);
     }
-    narrowed_.assign_within(evidence, slots_);
     if (revise(literals, place, merit, room)) settled = 0;
   }
 }
@@ -83,7 +85,7 @@ bool RuleSearch::revise(Literals& literals, std::size_t place, const Merit& meri
 // A block gains what the rule loses.
 const Evidence& RuleSearch::evidence_for_block(const Draft& draft, const Evidence& evidence) {
   part_.assign_within(evidence, matching(sample_, draft));
-  std::swap(part_.pro, part_.con);
+  part_.reversed = true;
   return part_;
 }
 
@@ -94,7 +96,7 @@ void RuleSearch::polish_blocks(Draft& draft, const Evidence& evidence, const Mer
     const Evidence& against = evidence_for_block(draft, evidence);
     polish(block, against, merit,
            {std::min(longest_block, limits_.max_length() - draft.length()), false});
-    if (double(against.balance(matching(sample_, block))) <= price(block, merit)) continue;
+    if (against.balance(matching(sample_, block)) <= price(block, merit)) continue;
     if (block.size() == 1) {
       draft.literals.push_back({block[0].attribute, block[0].bins, true});
     } else {
@@ -107,7 +109,7 @@ void RuleSearch::add_block(Draft& draft, const Evidence& evidence, const Merit& 
   const std::size_t room = std::min(longest_block, limits_.max_length() - draft.length());
   if (room < 2) return;
   const Evidence& against = evidence_for_block(draft, evidence);
-  const Tally whole = against.tally(sample_.filled());
+  const Tally whole = against.tally();
   if (whole.pro <= 2 * merit.literal_price || whole.con == 0) return;
   Merit growth = merit;
   growth.form = Merit::Form::purity;

@@ -1,11 +1,11 @@
 #include "roughcut/model/learners/sample.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
 #include "roughcut/job/random.hpp"
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -24,15 +24,8 @@ Word blank_slots(std::size_t word, Random& random) {
 Sample::Sample(const Attributes& attributes, std::span<const Layer> layers, Job& job)
     : attributes_(attributes), below_(attributes.size()) {
   lay_out(layers);
-  std::size_t bitmaps = 1;
-  for (const Attribute& attribute : attributes) {
-    firsts_.push_back(bitmaps);
-    bitmaps += attribute.bins;
-  }
-  tile_count_ = (bitmaps + Tile::width - 1) / Tile::width;
-  job.require_memory(3 * tile_count_ * words() * sizeof(Tile));
-  tiles_.resize(tile_count_ * words());
-  for (std::size_t word = 0; word < words(); ++word) tiles_[word].words[0] = filled_[word];
+  for (const Attribute& attribute : attributes) firsts_.push_back(bins() + attribute.bins);
+  job.require_memory((bins() + attributes.size()) * words() * sizeof(Word));
   job.parallel_for(attributes.size(), [&](std::size_t index, std::size_t) {
     job.check();
     fill_attribute(index, layers);
@@ -85,10 +78,7 @@ void Sample::fill_attribute(std::size_t index, std::span<const Layer> layers) {
       const Word known = filled_[word] & ~(layer.blanked ? blank_slots(word, random) : 0);
       Word so_far = 0;
       for (std::size_t bin = 0; bin < attribute.bins; ++bin) {
-        const Word slots = std::exchange(of_bin[bin], 0) & known;
-        const std::size_t bitmap = firsts_[index] + bin;
-        tiles_[bitmap / Tile::width * words() + word].words[bitmap % Tile::width] = slots;
-        below[(bin + 1) * words() + word] = so_far |= slots;
+        below[(bin + 1) * words() + word] = so_far |= std::exchange(of_bin[bin], 0) & known;
       }
     }
   }
@@ -99,24 +89,11 @@ void Sample::fill_attribute(std::size_t index, std::span<const Layer> layers) {
 void Sample::keep_matching(const Literal& literal, Slots& slots) const {
   std::array<const Word*, most_bins + 1> edges;
   std::size_t count = 0;
-  for (Bins changes = literal.bins ^ literal.bins << 1; changes != 0; changes &= changes - 1) {
-    edges[count++] = &below_[literal.attribute][std::countr_zero(changes) * words()];
-  }
-  const Word flip = literal.unless ? ~Word{0} : 0;
-  constexpr std::size_t chunk = 128;
-  std::array<Word, chunk> inside;
-  for (std::size_t first = 0; first < slots.size(); first += chunk) {
-    const std::size_t size = std::min(chunk, slots.size() - first);
-    for (std::size_t word = 0; word < size; ++word) {
-      inside[word] = flip ^ edges[0][first + word] ^ edges[1][first + word];
-    }
-    for (std::size_t edge = 2; edge < count; edge += 2) {
-      for (std::size_t word = 0; word < size; ++word) {
-        inside[word] ^= edges[edge][first + word] ^ edges[edge + 1][first + word];
-      }
-    }
-    for (std::size_t word = 0; word < size; ++word) slots[first + word] &= inside[word];
-  }
+  // No slot is below the first bin.
+  for_each_bit((literal.bins ^ literal.bins << 1) & ~Bins{1}, [&](std::size_t bin) {
+    edges[count++] = &below_[literal.attribute][bin * words()];
+  });
+  keep_by_parity(slots, std::span(edges).first(count), literal.unless, slots.data());
 }
 
 }  // namespace roughcut::learners

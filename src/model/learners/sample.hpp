@@ -1,16 +1,21 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <span>
 #include <vector>
 
 #include "roughcut/model/learners/examples.hpp"
-#include "roughcut/model/learners/kernels.hpp"
+#include "roughcut/model/learners/slot_kernels.hpp"
 
 namespace roughcut::learners {
 
 /// A set of a sample's slots.
 using Slots = std::vector<Word>;
+
+inline void remove_slots(Slots& from, const Slots& removed) {
+  keep_by_parity(from, std::array{removed.data()}, true, from.data());
+}
 
 /// The cell is in one of `bins`; or, with `unless`, it is not known to be. The first is a
 /// condition and the second a block, and they differ in what a blank cell does.
@@ -65,11 +70,28 @@ class Sample {
   /// The mass of an example of weight 1.
   [[nodiscard]] double unit() const { return unit_; }
 
-  /// Bitmaps are numbered: 0 is the filled slots, and then come each attribute's bins.
-  [[nodiscard]] std::size_t first_bitmap(std::size_t attribute) const { return firsts_[attribute]; }
-  [[nodiscard]] std::size_t tiles() const { return tile_count_; }
-  /// The words of the bitmaps from `tile * Tile::width` on.
-  [[nodiscard]] const Tile* tile(std::size_t tile) const { return &tiles_[tile * words()]; }
+  /// The bins of all the attributes are numbered in one run.
+  [[nodiscard]] std::size_t first_bin(std::size_t attribute) const { return firsts_[attribute]; }
+  [[nodiscard]] std::size_t bins() const { return firsts_.back(); }
+
+  /// Calls `visit(bin, word, slots)`. Threads share out the words.
+  template <typename Visit>
+  void for_each_word_of_each_bin(Job& job, Visit visit) const {
+    constexpr std::size_t run = 16;
+    job.parallel_for((words() + run - 1) / run, [&](std::size_t task, std::size_t /*worker*/) {
+      job.check();
+      const std::size_t end = std::min(words(), (task + 1) * run);
+      for (std::size_t attribute = 0; attribute < below_.size(); ++attribute) {
+        const Word* below = below_[attribute].data();
+        for (std::size_t bin = firsts_[attribute]; bin < firsts_[attribute + 1]; ++bin) {
+          for (std::size_t word = task * run; word < end; ++word) {
+            visit(bin, word, below[word] ^ below[words() + word]);
+          }
+          below += words();
+        }
+      }
+    });
+  }
 
   /// Takes the slots that fail the literal out of `slots`.
   void keep_matching(const Literal& literal, Slots& slots) const;
@@ -84,9 +106,7 @@ class Sample {
   Slots filled_;
   std::vector<std::uint64_t> weights_;
   double unit_ = 1;
-  std::vector<std::size_t> firsts_;
-  std::size_t tile_count_ = 0;
-  std::vector<Tile> tiles_;
+  std::vector<std::size_t> firsts_{0};
   /// For each attribute and each count of bins from 0, the slots in that many of its first bins.
   std::vector<std::vector<Word>> below_;
 };

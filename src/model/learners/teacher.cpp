@@ -1,9 +1,10 @@
 #include "roughcut/model/learners/teacher.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
+
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -56,9 +57,9 @@ std::vector<Code> voted_labels(const Attributes& attributes, const Examples& exa
     job.check();
     const Slots slots = matching(sample, rule.draft);
     for (std::size_t word = 0; word < slots.size(); ++word) {
-      for (Word left = slots[word]; left != 0; left &= left - 1) {
-        scores[(word * word_bits + std::countr_zero(left)) * labels + rule.label] += rule.weight;
-      }
+      for_each_bit(slots[word], [&](std::size_t slot) {
+        scores[(word * word_bits + slot) * labels + rule.label] += rule.weight;
+      });
     }
   }
   std::vector<Code> voted;

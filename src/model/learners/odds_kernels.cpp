@@ -1,10 +1,10 @@
-#include "roughcut/model/learners/kernels.hpp"
+#include "roughcut/model/learners/odds_kernels.hpp"
 
 #include <algorithm>
 
 // Highway compiles the rest of this file once for each instruction set.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
-#define HWY_TARGET_INCLUDE "roughcut/model/learners/kernels.cpp"
+#define HWY_TARGET_INCLUDE "roughcut/model/learners/odds_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -13,68 +13,14 @@ namespace roughcut::learners::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<Word, 8> words_tag;
 constexpr hn::CappedTag<float, 16> floats;
-using Words = hn::Vec<decltype(words_tag)>;
 
 // Odds below this would soon be denormal, which is slow.
 constexpr float least_odds = 1e-12F;
 
-HWY_INLINE Words weighed(Words bits, Words weights) {
-  constexpr hn::Repartition<std::uint32_t, decltype(words_tag)> halves;
-  return hn::MulEven(hn::BitCast(halves, hn::PopulationCount(bits)), hn::BitCast(halves, weights));
-}
-
 HWY_INLINE auto mask_from(Word bits, std::size_t slot) {
   bits >>= slot;
   return hn::LoadMaskBits(floats, reinterpret_cast<const std::uint8_t*>(&bits));
-}
-
-void weigh_tile(const Tile* tiles, std::span<const WeightedWord> words, Mass* sums) {
-  const std::size_t lanes = hn::Lanes(words_tag);
-  for (std::size_t first = 0; first < Tile::width; first += 4 * lanes) {
-    Words sum0 = hn::Zero(words_tag);
-    Words sum1 = sum0;
-    Words sum2 = sum0;
-    Words sum3 = sum0;
-    for (const WeightedWord& word : words) {
-      const Word* bitmaps = tiles[word.place].words.data() + first;
-      const Words slots = hn::Set(words_tag, word.slots);
-      const Words weight = hn::Set(words_tag, word.weight);
-      const auto part = [&](std::size_t vector) HWY_ATTR {
-        return weighed(hn::And(slots, hn::Load(words_tag, bitmaps + vector * lanes)), weight);
-      };
-      sum0 = hn::Add(sum0, part(0));
-      sum1 = hn::Add(sum1, part(1));
-      sum2 = hn::Add(sum2, part(2));
-      sum3 = hn::Add(sum3, part(3));
-    }
-    Word* out = reinterpret_cast<Word*>(sums + first);
-    hn::StoreU(sum0, words_tag, out);
-    hn::StoreU(sum1, words_tag, out + lanes);
-    hn::StoreU(sum2, words_tag, out + 2 * lanes);
-    hn::StoreU(sum3, words_tag, out + 3 * lanes);
-  }
-}
-
-Mass weigh_within(std::span<const WeightedWord> words, const Word* bitmap) {
-  Word total = 0;
-  for (const WeightedWord& word : words) {
-    total += hwy::PopCount(word.slots & bitmap[word.place]) * word.weight;
-  }
-  return static_cast<Mass>(total);
-}
-
-Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights) {
-  Words sum = hn::Zero(words_tag);
-  std::size_t word = 0;
-  for (; word + hn::Lanes(words_tag) <= weights.size(); word += hn::Lanes(words_tag)) {
-    const Words both = hn::And(hn::LoadU(words_tag, a + word), hn::LoadU(words_tag, b + word));
-    sum = hn::Add(sum, weighed(both, hn::LoadU(words_tag, &weights[word])));
-  }
-  Word total = hn::ReduceSum(words_tag, sum);
-  for (; word < weights.size(); ++word) total += hwy::PopCount(a[word] & b[word]) * weights[word];
-  return static_cast<Mass>(total);
 }
 
 void draw_errors(const LabelOdds& label, const ErrorDraw& draw) {
@@ -194,9 +140,6 @@ namespace roughcut::learners {
 namespace {
 
 // NOLINTBEGIN(readability-identifier-naming): Highway names these tables.
-HWY_EXPORT(weigh_tile);
-HWY_EXPORT(weigh_within);
-HWY_EXPORT(weigh_both);
 HWY_EXPORT(draw_errors);
 HWY_EXPORT(sum_slopes);
 HWY_EXPORT(scale_odds);
@@ -204,18 +147,6 @@ HWY_EXPORT(normalize_odds);
 // NOLINTEND(readability-identifier-naming)
 
 }  // namespace
-
-void weigh_tile(const Tile* tiles, std::span<const WeightedWord> words, Mass* sums) {
-  HWY_DYNAMIC_DISPATCH(weigh_tile)(tiles, words, sums);
-}
-
-Mass weigh_within(std::span<const WeightedWord> words, const Word* bitmap) {
-  return HWY_DYNAMIC_DISPATCH(weigh_within)(words, bitmap);
-}
-
-Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights) {
-  return HWY_DYNAMIC_DISPATCH(weigh_both)(a, b, weights);
-}
 
 void draw_errors(const LabelOdds& label, const ErrorDraw& draw) {
   HWY_DYNAMIC_DISPATCH(draw_errors)(label, draw);

@@ -7,37 +7,9 @@
 
 #include "roughcut/search/kernels.hpp"
 
-/// The learners' vector code. Sums are whole numbers or are taken in one fixed order, so every
-/// processor gets the same bits.
+/// The booster's vector code. Sums are taken in one fixed order, so every processor gets the same
+/// bits.
 namespace roughcut::learners {
-
-/// A weight, or a sum of weights, in steps so fine that rounding does not matter.
-using Mass = std::int64_t;
-inline constexpr double heaviest_word = 0x1p26;
-
-/// One word of each of several bitmaps. With the bitmaps side by side, a search can skip every word
-/// in which it has no slots left, and each word can have any weight.
-struct alignas(64) Tile {
-  static constexpr std::size_t width = 32;
-  std::array<Word, width> words{};
-};
-
-/// Some of the slots of one word, which all weigh the same.
-struct WeightedWord {
-  Word slots;
-  std::uint32_t place;
-  std::uint32_t weight;
-};
-
-/// For each of a tile's bitmaps, the weight of the given slots in it. `tiles` has one for each
-/// word.
-void weigh_tile(const Tile* tiles, std::span<const WeightedWord> words, Mass* sums);
-
-/// The weight of the given slots that are in `bitmap`.
-Mass weigh_within(std::span<const WeightedWord> words, const Word* bitmap);
-
-/// The weight of the slots in both bitmaps; `weights` has an entry for each word.
-Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights);
 
 /// A number for each slot of a word.
 struct alignas(64) SlotValues {

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "roughcut/search/kernels.hpp"
+
+/// Vector code for sets of slots. Sums are whole numbers, so every processor gets the same bits.
+namespace roughcut::learners {
+
+/// A weight, or a sum of weights, in steps so fine that rounding does not matter.
+using Mass = std::int64_t;
+inline constexpr double heaviest_word = 0x1p26;
+
+/// Sets `out`, which may be `slots`, to those of them that are in an odd number of the `edges`, or
+/// with `even` in an even number.
+void keep_by_parity(std::span<const Word> slots, std::span<const Word* const> edges, bool even,
+                    Word* out);
+
+/// The weight of the slots in both bitmaps; `weights` has an entry for each word.
+Mass weigh_both(const Word* a, const Word* b, std::span<const std::uint64_t> weights);
+
+/// For each run of `sketch.size()` words in `others`, the bits in which it differs from `sketch`.
+void count_differences(std::span<const Word> sketch, std::span<const Word> others, Count* counts);
+
+/// Lists of numbers need room for this many more after their end.
+inline constexpr std::size_t list_padding = word_bits;
+
+/// Lists the words from `begin` to `end` that are not zero, and returns the list's end.
+std::uint32_t* list_occupied(const Word* slots, std::size_t begin, std::size_t end,
+                             std::uint32_t* list);
+
+/// The slots in some of a bitmap's words.
+struct SlotWords {
+  const Word* slots;
+  const std::uint64_t* weights;  ///< For each word, what each of its slots weighs.
+  std::span<const std::uint32_t> places;
+};
+
+struct Measure {
+  Count slots = 0;
+  Mass mass = 0;
+};
+Measure measure(const SlotWords& words);
+
+/// Appends the number of each slot to the list that ends at `ends[list_of_word[its word]]`.
+void list_slots(const SlotWords& words, const std::uint32_t* list_of_word, std::uint32_t** ends);
+
+/// One word of each of several bitmaps.
+struct alignas(64) Tile {
+  static constexpr std::size_t width = 32;
+  std::array<Word, width> words{};
+};
+
+/// For each of a tile's bitmaps, the weight of the slots in it. `tiles` has one for each word.
+void weigh_tile(const Tile* tiles, const SlotWords& words, Mass* sums);
+
+/// One slot's bit of each of several bitmaps.
+struct alignas(32) Strip {
+  static constexpr std::size_t width = 256;
+  std::array<std::uint8_t, width / 8> bytes{};
+
+  /// In this order, one bit of every byte makes a run of adjacent bitmaps.
+  void set(std::size_t bitmap) { bytes[bitmap % bytes.size()] |= 1U << bitmap / bytes.size(); }
+};
+inline constexpr std::size_t strips_at_once = 8;
+
+/// Adds `weight` to a bitmap's sum for each of the slots that is in it. `strips` has, for each
+/// slot, as many as `sums` needs. The slots are a multiple of `strips_at_once`, and so are the
+/// sums.
+void add_strips(const Strip* strips, std::span<const std::uint32_t> slots, std::int32_t weight,
+                std::span<Mass> sums);
+
+}  // namespace roughcut::learners

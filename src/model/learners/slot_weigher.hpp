@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "roughcut/model/learners/weigher.hpp"
+
+namespace roughcut::learners {
+
+/// Holds each slot's bins as a row of bits, and takes a step for each slot and 256 bins, so the
+/// small sets that rules leave cost little. A large set is usually much like an earlier one, since
+/// a search keeps coming back to the same rules: then only the slots that differ are weighed.
+///
+/// Slots must weigh what the sample says. It serves one thread.
+class SlotWeigher final : public Weigher {
+ public:
+  /// Whether it is likely to be the faster kind. Bitmaps that fit the cache are faster to read
+  /// whole, and this kind has a fixed cost for each distinct weight.
+  static bool suits(const Sample& sample);
+
+  /// The sample must outlive this.
+  SlotWeigher(const Sample& sample, Job& job);
+
+  Mass weigh(const SlotWords& words, std::span<Mass> sums) override;
+
+ private:
+  struct Remembered {
+    Slots slots;
+    Count size = 0;
+    std::vector<Mass> sums;
+    std::uint64_t last_use = 0;
+  };
+
+  void add(const SlotWords& words, int sign, std::span<Mass> sums);
+  void add_difference(const Slots& slots, const Slots& without, int sign, std::span<Mass> sums);
+  [[nodiscard]] std::size_t nearest_remembered(Count size);
+  void remember(std::size_t index, Count size, std::span<const Mass> sums);
+
+  const Sample& sample_;
+  std::size_t strips_each_;
+  std::vector<Strip> strips_;  ///< For each slot, and then for one that is in no bin.
+
+  // A list of slots for each distinct weight.
+  std::vector<std::uint64_t> weights_;
+  std::vector<std::uint32_t> list_of_word_;
+  std::vector<std::uint32_t> lists_;
+  std::vector<std::uint32_t*> starts_;
+  std::vector<std::uint32_t*> ends_;
+
+  std::vector<Remembered> remembered_;
+  std::vector<Word> sketches_;  ///< Of each remembered set, a few evenly spaced words.
+  std::uint64_t uses_ = 0;
+
+  // Space for a call.
+  Slots slots_;
+  Slots difference_;
+  std::vector<Word> sketch_;
+  std::vector<Count> distances_;
+  std::vector<std::uint32_t> places_;
+};
+
+}  // namespace roughcut::learners
