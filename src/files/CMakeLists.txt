@@ -1,2 +1,3 @@
 find_library(ICONV_LIBRARY iconv REQUIRED)
-roughcut_layer(files USES taxonomy LINKS ${ICONV_LIBRARY})
+find_package(hwy REQUIRED)
+roughcut_layer(files USES taxonomy LINKS ${ICONV_LIBRARY} hwy::hwy)

@@ -4,6 +4,7 @@
 #include "roughcut/files/arff.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/typed_cells.hpp"
+#include "roughcut/table/used_entries.hpp"
 
 namespace roughcut {
 namespace {
@@ -24,12 +25,11 @@ void append_value(std::string& out, std::string_view text) {
 }
 
 void append_labels(std::string& out, const SheetColumn& column) {
-  std::vector<bool> used(column.texts.size());
-  for (const Code code : column.codes) used[code] = true;
+  const std::vector<std::uint8_t> used = used_entries(column);
   std::set<std::string_view> labels;
   for (Code code = 0; code < used.size(); ++code) {
     const std::string_view label = column.texts[code];
-    if (used[code] && !label.empty() && label != "?") labels.insert(label);
+    if (used[code] != 0 && !label.empty() && label != "?") labels.insert(label);
   }
   if (labels.empty()) {
     out += "string";

@@ -5,6 +5,7 @@
 
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/each_column.hpp"
+#include "roughcut/table/used_entries.hpp"
 
 namespace roughcut {
 namespace {
@@ -31,8 +32,7 @@ RowWriter::RowWriter(const Sheet& sheet, Job& job, const Spell& spell)
   for_each_column(sheet.columns.size(), sheet.rows(), job, [&](std::size_t index) {
     if (sheet.basket_lines && index == 0) return;
     const SheetColumn& column = sheet.columns[index];
-    std::vector<std::uint8_t> used(column.dictionary_size());
-    for (const Code code : column.codes) used[code] = 1;
+    const std::vector<std::uint8_t> used = used_entries(column);
     Strings spelled;
     std::string text;
     for (Code code = 0; code < used.size(); ++code) {

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "roughcut/table/dates.hpp"
+#include "roughcut/table/filling.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/table/utf8.hpp"
 
@@ -36,29 +37,41 @@ void to_texts(SheetColumn& column, Spell spell) {
 
 template <typename Value, typename Convert>
 FixedWidthType number_type(Convert convert) {
-  return {sizeof(Value), [convert](SheetColumn& column) {
-            column.numbers.resize(column.texts.size(), std::numeric_limits<double>::quiet_NaN());
-            for (Code code = 0; code < column.texts.size(); ++code) {
-              if (const std::string_view raw = column.texts[code]; !raw.empty())
-                column.numbers[code] = convert(load<Value>(raw));
-            }
-            column.stored_as = Kind::number;
-            std::exchange(column.texts, {});  // Assigning would keep the bytes allocated.
-          }};
+  const auto to_numbers = [convert](SheetColumn& column) {
+    column.numbers.resize(column.texts.size(), std::numeric_limits<double>::quiet_NaN());
+    for (Code code = 0; code < column.texts.size(); ++code) {
+      if (const std::string_view raw = column.texts[code]; !raw.empty())
+        column.numbers[code] = convert(load<Value>(raw));
+    }
+    column.stored_as = Kind::number;
+    std::exchange(column.texts, {});  // Assigning would keep the bytes allocated.
+  };
+  const auto append_numbers = [convert](std::string_view raw, std::vector<double>& numbers) {
+    append_each(numbers, raw.size() / sizeof(Value), [&](std::size_t at) {
+      return convert(load<Value>({raw.data() + at * sizeof(Value), sizeof(Value)}));
+    });
+    return true;
+  };
+  return {sizeof(Value), to_numbers, append_numbers};
 }
 
 template <typename Value>
 FixedWidthType whole_type() {
-  return {sizeof(Value), [](SheetColumn& column) {
-            for (Code code = 0; code < column.texts.size(); ++code) {
-              const std::string_view raw = column.texts[code];
-              if (!raw.empty() &&
-                  std::abs(static_cast<double>(load<Value>(raw))) >= largest_exact_whole)
-                return to_texts(column,
-                                [](auto cell) { return std::to_string(load<Value>(cell)); });
-            }
-            number_type<Value>([](Value v) { return static_cast<double>(v); }).convert(column);
-          }};
+  const auto plain = number_type<Value>([](Value value) { return static_cast<double>(value); });
+  const auto is_long = [](double number) { return std::abs(number) >= largest_exact_whole; };
+  const auto convert = [=](SheetColumn& column) {
+    for (Code code = 0; code < column.texts.size(); ++code) {
+      const std::string_view raw = column.texts[code];
+      if (!raw.empty() && is_long(static_cast<double>(load<Value>(raw))))
+        return to_texts(column, [](auto cell) { return std::to_string(load<Value>(cell)); });
+    }
+    plain.convert(column);
+  };
+  const auto append_numbers = [=](std::string_view raw, std::vector<double>& numbers) {
+    plain.append_numbers(raw, numbers);
+    return std::ranges::none_of(std::span(numbers).last(raw.size() / sizeof(Value)), is_long);
+  };
+  return {sizeof(Value), convert, append_numbers, /*is_whole=*/true};
 }
 
 double from_half(std::uint16_t bits) {

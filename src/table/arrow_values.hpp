@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "roughcut/table/sheet.hpp"
 
@@ -15,6 +16,9 @@ struct FixedWidthType {
   std::size_t bytes = 0;
   /// Replaces the raw bytes in the column's `texts`, where null is empty, by cells.
   std::function<void(SheetColumn&)> convert;
+  /// For numbers: appends those in a run of raw values. False if a double cannot hold one.
+  std::function<bool(std::string_view, std::vector<double>&)> append_numbers;
+  bool is_whole = false;
 };
 
 /// The type for a format string of the Arrow C data interface, if it is of this sort.

@@ -7,13 +7,14 @@
 #include <limits>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/job/memory.hpp"
 #include "roughcut/table/decimal_codes.hpp"
+#include "roughcut/table/filling.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/table/serial_days.hpp"
+#include "roughcut/table/used_entries.hpp"
 #include "roughcut/table/words.hpp"
 
 namespace roughcut {
@@ -32,8 +33,7 @@ class ColumnReader {
   ColumnReader(const Notation& notation, std::size_t index, std::vector<Code>* unreadable = nullptr)
       : notation_(notation), source_(notation.sheet().columns[index]), unreadable_(unreadable) {
     column_.name = source_.name;
-    std::vector<std::uint8_t> used(source_.dictionary_size());
-    for (const Code code : source_.codes) used[code] = 1;
+    const std::vector<std::uint8_t> used = used_entries(source_);
     entries_.reserve(used.size());
     for (Code code = 0; code < used.size(); ++code) {
       if (used[code] != 0) entries_.push_back(code);
@@ -215,11 +215,9 @@ class ColumnReader {
     std::vector<Code> code_of_entry(source_.dictionary_size());
     for (std::size_t cell = 0; cell < entries_.size(); ++cell)
       code_of_entry[entries_[cell]] = ranks.of_item[cell];
-    column_.codes.reserve(source_.codes.size());
-    map_ahead(column_.codes.data(), source_.codes.size() * sizeof(Code));
-    column_.codes.resize(source_.codes.size());
-    std::ranges::transform(source_.codes, column_.codes.begin(),
-                           [&](Code entry) { return code_of_entry[entry]; });
+    reserve_to_fill(column_.codes, source_.codes.size());
+    append_each(column_.codes, source_.codes.size(),
+                [&](std::size_t row) { return code_of_entry[source_.codes[row]]; });
   }
 
   const Notation& notation_;

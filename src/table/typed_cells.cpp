@@ -5,6 +5,7 @@
 
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/used_entries.hpp"
 
 namespace roughcut {
 namespace {
@@ -76,9 +77,7 @@ std::optional<double> truth(std::string_view text) {
 TypedCells typed_cells(const SheetColumn& column, const Dialect& dialect) {
   if (column.stored_as == Kind::number)
     return {all_multiples(column.numbers, 1) ? CellType::whole : CellType::real, column.numbers};
-  std::vector<std::uint8_t> used(column.texts.size());
-  for (const Code code : column.codes) used[code] = 1;
-
+  const std::vector<std::uint8_t> used = used_entries(column);
   if (TypedCells numbers = as_numbers(column.texts, used, dialect); numbers.type != CellType::text)
     return numbers;
   if (auto dates = parse_all(column.texts, used, true, iso_date); !dates.empty()) {

@@ -37,7 +37,7 @@ inline void check_table(std::string_view text) {
   const auto sheet = in_blocks(1);
   for (const std::size_t bytes : {16, 1 << 16}) {
     const auto other = in_blocks(bytes);
-    require(other.has_value() == sheet.has_value(), "Arrow refuses what the splitter does");
+    require(other.has_value() == sheet.has_value(), "both splitters refuse the same");
     if (!sheet) continue;
     require(reference::cells_of(*other) == reference::cells_of(*sheet), "both read the same cells");
     for (Row row = 0; row < sheet->rows(); ++row)
