@@ -25,6 +25,7 @@ int main(int count, char** words) try {
   OutputFile file(words[2], {});
   write_sheet(sheet, file, job);
   lap();
+  file.commit();
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -6,7 +6,7 @@
 namespace roughcut::python {
 
 void bind_data(nanobind::module_& module);
-void bind_objects(nanobind::module_& module);
+void bind_arrays(nanobind::module_& module);
 void bind_export(nanobind::module_& module);
 void bind_taxonomies(nanobind::module_& module);
 void bind_pages(nanobind::module_& module);

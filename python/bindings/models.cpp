@@ -9,22 +9,25 @@
 namespace roughcut::python {
 namespace {
 
-Predictions predictions_of(const Model& model, const Dataset& data, const Settings& settings,
-                           Call& call) {
-  const auto options = filled<PredictOptions>(settings);
+using Names = std::vector<std::string>;
+
+Predictions predictions_of(const Model& model, const Dataset& data, const Names& left_out,
+                           const Settings& settings, Call& call) {
+  auto options = filled<PredictOptions>(settings);
+  options.left_out = left_out;
   return call.run([&](Job& job) { return predict(model, data.sheet, options, job); });
 }
 
-Dataset predict_table(const Model& model, const Dataset& data, const Settings& settings,
-                      Call& call) {
-  const Predictions predictions = predictions_of(model, data, settings, call);
+Dataset predict_table(const Model& model, const Dataset& data, const Names& left_out,
+                      const Settings& settings, Call& call) {
+  const Predictions predictions = predictions_of(model, data, left_out, settings, call);
   return {call.run([&](Job&) { return predictions_sheet(model, predictions); })};
 }
 
 /// Each row's label, as a place among the model's, and its probabilities if they were asked for.
-nb::tuple predict_codes(const Model& model, const Dataset& data, const Settings& settings,
-                        Call& call) {
-  const Predictions predictions = predictions_of(model, data, settings, call);
+nb::tuple predict_codes(const Model& model, const Dataset& data, const Names& left_out,
+                        const Settings& settings, Call& call) {
+  const Predictions predictions = predictions_of(model, data, left_out, settings, call);
   return nb::make_tuple(bytes_of(predictions.labels), bytes_of(predictions.probabilities));
 }
 

@@ -57,7 +57,7 @@ NB_MODULE(_core, module) {
   module.def("version", &roughcut::version);
   bind_jobs(module);
   bind_data(module);
-  bind_objects(module);
+  bind_arrays(module);
   bind_taxonomies(module);
   bind_rules(module);
   bind_rough(module);

@@ -132,7 +132,7 @@ class DefaultRuleClassifier(ClassifierMixin, FeatureReader):  # type: ignore[mis
 
     def explain(self, X: Any) -> pd.DataFrame:
         """For each row: the rule that decided, those that were blocked, and the unknown values."""
-        table = self._new_table(X)
+        table, _ = self._new_table(X)
         answers = predict(self.model_, table, explain=True, **self._predicting().arguments)
         frame = answers if isinstance(answers, pd.DataFrame) else answers.to_pandas()
         return frame.set_axis(X.index) if isinstance(X, pd.DataFrame) else frame
@@ -146,7 +146,9 @@ class DefaultRuleClassifier(ClassifierMixin, FeatureReader):  # type: ignore[mis
         return Call({name: getattr(self, name) for name in PREDICTING} | more)
 
     def _answers(self, X: Any, *, probabilities: bool) -> tuple[bytes, bytes]:
-        table = self._new_table(X)
+        check_is_fitted(self)
+        engine = self.model_._value
+        table, left_out = self._new_table(X, set(engine.unused_columns))
         with self._predicting(probabilities=probabilities) as call:
-            rows = load(table, call, unread=set(self.model_._value.unused_columns))._data
-            return self.model_._value.predict_codes(rows, call.settings("predict"), call.job)
+            rows = load(table, call)._data
+            return engine.predict_codes(rows, left_out, call.settings("predict"), call.job)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughcut import _core
-from roughcut._frames import array_names, column, is_instance, to_stream
+from roughcut._columns import column, is_instance
+from roughcut._frames import array_names, to_stream, without_columns
 from roughcut._options import text
 
 
@@ -21,6 +23,7 @@ def _is_frame(features: Any) -> bool:
 class FeatureReader(BaseEstimator):  # type: ignore[misc]
     """A frame's columns are matched by name, and an array's by position."""
 
+    threads: int | None
     _names: list[str]
 
     def __sklearn_tags__(self) -> Any:
@@ -35,10 +38,10 @@ class FeatureReader(BaseEstimator):  # type: ignore[misc]
 
     def _training_table(self, features: Any) -> pa.Table:
         if not _is_frame(features):
-            table = to_stream(self._checked_array(features, reset=True))
+            table = to_stream(self._checked_array(features, reset=True), threads=self.threads)
             self._names = array_names(table.num_columns)
             return table
-        table = pa.table(to_stream(features))
+        table = pa.table(to_stream(features, threads=self.threads))
         self._names = table.column_names
         self.n_features_in_ = table.num_columns
         labels = features.columns if is_instance(features, "pandas", "DataFrame") else self._names
@@ -47,11 +50,13 @@ class FeatureReader(BaseEstimator):  # type: ignore[misc]
             self.feature_names_in_ = np.array(self._names, dtype=object)
         return table
 
-    def _new_table(self, features: Any) -> Any:
+    def _new_table(self, features: Any, unwanted: Collection[str] = ()) -> tuple[Any, list[str]]:
+        """The rows to answer for, and the names of the unwanted columns that were left out."""
         check_is_fitted(self)
-        if _is_frame(features) and hasattr(self, "feature_names_in_"):
-            return to_stream(features)
-        return to_stream(self._checked_array(features, reset=False)).rename_columns(self._names)
+        if not (_is_frame(features) and hasattr(self, "feature_names_in_")):
+            features = self._checked_array(features, reset=False)
+        needed, left_out = without_columns(features, unwanted, self.threads, self._names)
+        return to_stream(needed, threads=self.threads), left_out
 
 
 def append_column(table: pa.Table, name: object, values: Any) -> tuple[pa.Table, str]:

@@ -121,7 +121,7 @@ class Generalizer(TransformerMixin, FeatureReader):  # type: ignore[misc]
 
         The target's columns and the kept ones pass unchanged; `ignore` and `person` are dropped.
         """
-        table = pa.table(self._new_table(X))
+        table = pa.table(self._new_table(X)[0])
         with Call(self.get_params()) as call:
             source = load(table, call)
             made = Table(self.plan_._value.generalize(source._data, call.job), source._origin)

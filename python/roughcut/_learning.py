@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from roughcut import _core
 from roughcut._call import Call
-from roughcut._frames import is_instance
+from roughcut._columns import is_instance
+from roughcut._frames import library_of, without_columns
 from roughcut._model import Evaluation, Model
 from roughcut._options import documented
 from roughcut._table import Origin, Table, load, load_with_taxonomies
@@ -86,9 +87,11 @@ def predict(
     with Call(locals()) as call:
         engine = Model._opened(model)._value
         call.arguments["keep_empty_rows"] = True  # Answers are joined to a file's rows by order.
-        table = load(data, call, unread=set(engine.unused_columns))
-        answers = engine.predict(table._data, call.settings("predict"), call.job)
-    frame = Table(answers, Origin(library=table._origin.library))._like_source()
+        needed, left_out = without_columns(data, set(engine.unused_columns), threads)
+        table = load(needed, call)
+        answers = engine.predict(table._data, left_out, call.settings("predict"), call.job)
+    library = table._origin.library if needed is data else library_of(data)
+    frame = Table(answers, Origin(library=library))._like_source()
     if is_instance(data, "pandas", "DataFrame"):
         frame.index = data.index  # type: ignore[union-attr]
     return frame

@@ -68,7 +68,16 @@ class Audit(Result[_core.Audit]):
 Made = TypeVar("Made", _core.Hidden, _core.Applied)
 
 
-class _Released(Result[Made], Table):
+class Checked(Result[Made]):
+    """The result of a job that releases rows."""
+
+    @property
+    def after(self) -> Audit:
+        """The audit that the released rows passed."""
+        return Audit(self._value.after)
+
+
+class _Released(Checked[Made], Table):
     def __init__(self, value: Made, notices: Iterable[str], source: Table) -> None:
         Result.__init__(self, value, notices, source._origin.files)
         Table.__init__(self, value.release(), source._origin)
@@ -92,14 +101,9 @@ class _Released(Result[Made], Table):
         """
         return self._like_source()
 
-    @property
-    def after(self) -> Audit:
-        """The audit that the released rows passed."""
-        return Audit(self._value.after)
 
-
-class Release(_Released[_core.Hidden]):
-    """Safe rows. It prints as a summary, which tells what they hide and is not for publishing."""
+class Hiding(Checked[_core.Hidden]):
+    """What `hide` found and did, wherever the released rows are held."""
 
     @property
     def loss(self) -> float:
@@ -109,6 +113,10 @@ class Release(_Released[_core.Hidden]):
     def before(self) -> Audit:
         """The audit of the source."""
         return Audit(self._value.before, inputs=self._inputs)
+
+
+class Release(_Released[_core.Hidden], Hiding):
+    """Safe rows. It prints as a summary, which tells what they hide and is not for publishing."""
 
     @property
     def complete(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ import pyarrow as pa
 from roughcut import _core
 from roughcut._call import Call
 from roughcut._files import read_file, write_file
-from roughcut._frames import library_of, to_pandas, to_stream, without_cells
+from roughcut._frames import library_of, to_pandas, to_stream
 from roughcut._options import as_path, documented, parameter_name, text
 from roughcut._taxonomies import add_taxonomies
 from roughcut._types import Data, FilePath, Progress
@@ -123,15 +123,15 @@ def _file_settings(arguments: Mapping[str, Any]) -> list[tuple[str, str]]:
     return [(option, text(value)) for option, value in given if value is not None]
 
 
-def load(data: Data, call: Call, source: str = "the table", unread: Collection[str] = ()) -> Table:
-    """The data as a table, without taxonomies. The `unread` columns may come out empty."""
+def load(data: Data, call: Call, source: str = "the table") -> Table:
+    """The data as a table, without taxonomies."""
     baskets = bool(call.arguments.get("baskets"))
     if isinstance(data, Table) and (data._data.basket_lines or not baskets):
         return data
     if isinstance(data, str | os.PathLike):
         cells = read_file(data, _file_settings(call.arguments), call)
         return Table(cells, Origin(files=(as_path(data).absolute(),)))
-    stream = to_stream(without_cells(data, unread) if unread else data, baskets=baskets)
+    stream = to_stream(data, baskets=baskets, threads=call.arguments.get("threads"))
     converted = _core.Dataset.from_arrow(stream.__arrow_c_stream__(), source, call.job)
     return Table(converted, Origin((), library_of(data), frozenset(converted.text_columns)))
 

@@ -19,8 +19,10 @@ class Lines {
 
   bool next() {
     while (!text_.empty()) {
-      const auto ends_line = [](char byte) { return byte == '\n' || byte == '\r'; };
-      const std::size_t end = std::ranges::find_if(text_, ends_line) - text_.begin();
+      if (next_feed_ == nullptr || next_feed_ < text_.data())
+        next_feed_ = text_.data() + std::min(text_.find('\n'), text_.size());
+      const std::string_view line(text_.data(), next_feed_);
+      const std::size_t end = std::min(line.find('\r'), line.size());
       rest_ = trimmed(text_.substr(0, end));
       text_.remove_prefix(std::min(end + (text_.substr(end, 2) == "\r\n" ? 2 : 1), text_.size()));
       ++number_;
@@ -42,13 +44,20 @@ class Lines {
     return true;
   }
 
-  // A quoted value, or else the text up to one of `stops`. It lasts until the next call.
-  std::string_view value(std::string_view stops) {
+  void take_comma() {
+    if (rest_.starts_with(',')) skip(1);
+  }
+
+  // A quoted value, or else the text up to one of `Stops`. It lasts until the next call.
+  template <char... Stops>
+  std::string_view value() {
     std::string_view text;
     if (rest_.starts_with('\'') || rest_.starts_with('"')) {
       text = trimmed(unquote());
     } else {
-      const std::size_t end = std::min(rest_.find_first_of(stops), rest_.size());
+      const std::size_t end =
+          std::ranges::find_if(rest_, [](char byte) { return ((byte == Stops) || ...); }) -
+          rest_.begin();
       text = trimmed(rest_.substr(0, end));
       skip(end);
     }
@@ -82,6 +91,7 @@ class Lines {
   std::string_view text_;
   std::string_view source_;
   std::string_view rest_;
+  const char* next_feed_ = nullptr;  // Kept, since lines may end in CR alone.
   std::size_t number_ = 0;
   std::string unquoted_;
 };
@@ -100,9 +110,9 @@ std::vector<Attribute> read_attributes(Lines& lines, std::string_view source) {
     if (!lines.take("@attribute")) lines.refuse("expected @relation, @attribute or @data");
     Attribute& attribute = attributes.emplace_back();
     check_shape(source, attributes.size());
-    attribute.name = lines.value(" \t{");
+    attribute.name = lines.value<' ', '\t', '{'>();
     if (lines.take("{")) {
-      attribute.zero = lines.value(",}");
+      attribute.zero = lines.value<',', '}'>();
     } else if (lines.take("numeric") || lines.take("real") || lines.take("integer")) {
       attribute.zero = "0";
     } else if (!lines.take("string") && !lines.take("date")) {
@@ -120,11 +130,11 @@ void add_cell(Attribute& attribute, std::string_view value) {
 void read_dense_row(Lines& lines, std::vector<Attribute>& attributes) {
   std::size_t count = 0;
   for (bool more = true; more; ++count) {
-    const std::string_view value = lines.value(",\t%");
+    const std::string_view value = lines.value<',', '\t', '%'>();
     if (count < attributes.size()) add_cell(attributes[count], value);
     if (count == attributes.size() && value.starts_with('{'))
       lines.refuse("the row has a weight in braces; make it an attribute, and use --weight");
-    lines.take(",");
+    lines.take_comma();
     more = !lines.at_end();
   }
   if (count != attributes.size()) {
@@ -141,14 +151,14 @@ void read_sparse_row(Lines& lines, std::vector<Attribute>& attributes) {
     for (; next < end; ++next) add_cell(attributes[next], attributes[next].zero);
   };
   while (!lines.take("}")) {
-    const std::string_view text = lines.value(" \t}");
+    const std::string_view text = lines.value<' ', '\t', '}'>();
     std::size_t index = attributes.size();
     const char* const end = std::from_chars(text.begin(), text.end(), index).ptr;
     if (end != text.end() || index < next || index >= attributes.size())
       lines.refuse("a sparse row lists attribute numbers in rising order, as {1 x, 3 y}");
     fill_until(index);
-    add_cell(attributes[next++], lines.value(",}"));
-    lines.take(",");
+    add_cell(attributes[next++], lines.value<',', '}'>());
+    lines.take_comma();
   }
   if (!lines.at_end())
     lines.refuse("text follows the row; make a weight an attribute, and use --weight");
@@ -167,8 +177,9 @@ Sheet parse_arff(std::string_view text, const std::string& source, Job& job) {
   std::vector<Attribute> attributes = read_attributes(lines, source);
   Sheet sheet{.source = source};
   sheet.places.unit = "line";
+  constexpr Row rows_between_checks = 16;
   for (Row row = 0; lines.next(); ++row) {
-    job.check();
+    if (row % rows_between_checks == 0) job.check();
     check_shape(source, attributes.size(), row + 1);
     sheet.places.mark(row, lines.number());
     lines.take("{") ? read_sparse_row(lines, attributes) : read_dense_row(lines, attributes);

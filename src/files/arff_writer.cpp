@@ -49,11 +49,12 @@ void write_arff(const Sheet& sheet, const ByteSink& sink, Job& job) {
   if (sheet.basket_lines)
     throw InputError(
         "ARFF cannot hold a basket on each line; name the output .csv, .jsonl or .parquet");
-  std::vector<TypedCells> numbers;
+  std::vector<TypedCells> numbers = typed_cells(sheet, job);
   std::string head = "@relation data\n\n";
-  for (const SheetColumn& column : sheet.columns) {
+  for (std::size_t index = 0; index < numbers.size(); ++index) {
+    const SheetColumn& column = sheet.columns[index];
     append_value(head += "@attribute ", column.name);
-    TypedCells& cells = numbers.emplace_back(typed_cells(column, sheet.dialect));
+    TypedCells& cells = numbers[index];
     if (cells.type == CellType::whole || cells.type == CellType::real) {
       head += " numeric";
     } else {
@@ -63,12 +64,12 @@ void write_arff(const Sheet& sheet, const ByteSink& sink, Job& job) {
     head += '\n';
   }
   sink(head + "\n@data\n");
-  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+  const auto spell = [&](std::size_t index, Code code, std::string& out) {
     const std::string text = sheet.columns[index].text(code);
     const std::vector<double>& values = numbers[index].values;
     append_value(out, text.empty() || (!values.empty() && std::isnan(values[code])) ? "?" : text);
-  });
-  rows.write({.separator = ",", .end = "\n"}, sink);
+  };
+  write_rows(sheet, {.separator = ",", .end = "\n"}, spell, sink, job);
 }
 
 }  // namespace roughcut

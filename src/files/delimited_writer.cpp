@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "roughcut/files/encoding.hpp"
@@ -34,15 +35,15 @@ void append_telling_cell(std::string& line, std::string_view text, char delimite
 
 // Changing the cell would make a release untrue, so the user is pointed to a format that is safe.
 void notice_formulas(const Sheet& sheet, Job& job) {
-  const auto could_run = [](std::string_view text) {
-    return std::ranges::any_of(
-               text, [](char byte) { return byte == '=' || byte == '(' || byte == '|'; }) &&
-           looks_like_formula(text);
+  const auto has_call = [](std::string_view text) {
+    return text.find('=') != text.npos || text.find('(') != text.npos ||
+           text.find('|') != text.npos;
   };
+  const auto could_run = [&](auto text) { return has_call(text) && looks_like_formula(text); };
   for (const SheetColumn& column : sheet.columns) {
     bool found = could_run(column.name);
-    for (Code code = 0; !found && code < column.texts.size(); ++code)
-      found = could_run(column.texts[code]);
+    const std::size_t suspects = has_call(column.texts.bytes()) ? column.texts.size() : 0;
+    for (Code code = 0; !found && code < suspects; ++code) found = could_run(column.texts[code]);
     if (!found) continue;
     return job.notice(
         fmt::format("column {} has text that a spreadsheet would run as a formula; to "
@@ -82,14 +83,25 @@ void write_delimited(const Sheet& sheet, const Dialect& dialect, const ByteSink&
   }
   encode(head);
 
+  // One search of all a column's bytes spares most columns a search of each cell.
+  std::vector<bool> is_plain;
+  for (const SheetColumn& column : sheet.columns) {
+    const auto is_in = [&](char byte) {
+      return column.texts.bytes().find(byte) != std::string_view::npos;
+    };
+    is_plain.push_back(!sheet.basket_lines &&
+                       std::ranges::none_of(std::array{delimiter, '"', '\n', '\r'}, is_in));
+  }
   const auto append = sheet.basket_lines ? append_telling_cell : append_csv_cell;
-  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+  const auto spell = [&](std::size_t index, Code code, std::string& out) {
     const SheetColumn& column = sheet.columns[index];
     if (column.stored_as == Kind::number) return append(out, column.text(code), delimiter);
-    append(out, column.texts[code], delimiter);
-  });
+    if (!is_plain[index]) return append(out, column.texts[code], delimiter);
+    out += column.texts[code];
+  };
   // Without the quotes, a row of empty cells would be skipped as a blank line.
-  rows.write({.separator = {delimiter}, .end = dialect.line_end, .if_empty = "\"\""}, encode);
+  write_rows(sheet, {.separator = {delimiter}, .end = dialect.line_end, .if_empty = "\"\""}, spell,
+             encode, job);
 }
 
 }  // namespace roughcut

@@ -9,13 +9,10 @@
 namespace roughcut {
 namespace {
 
-void write_rows(const Sheet& sheet, std::string_view before, std::string_view after,
-                const ByteSink& sink, Job& job) {
-  std::vector<TypedCells> typed;
-  typed.reserve(sheet.columns.size());
-  for (const SheetColumn& column : sheet.columns)
-    typed.push_back(typed_cells(column, sheet.dialect));
-  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+void write_records(const Sheet& sheet, std::string_view before, std::string_view after,
+                   const ByteSink& sink, Job& job) {
+  const std::vector<TypedCells> typed = typed_cells(sheet, job);
+  const auto spell = [&](std::size_t index, Code code, std::string& out) {
     const std::string text = sheet.columns[index].text(code);
     const auto& [type, values] = typed[index];
     const bool is_null = type == CellType::text ? text.empty() : std::isnan(values[code]);
@@ -33,17 +30,18 @@ void write_rows(const Sheet& sheet, std::string_view before, std::string_view af
     } else {
       append_json_string(out, text);
     }
-  });
-  rows.write({.start = std::string(before) + (sheet.basket_lines ? '[' : '{'),
+  };
+  write_rows(sheet,
+             {.start = std::string(before) + (sheet.basket_lines ? '[' : '{'),
               .separator = ",",
               .end = (sheet.basket_lines ? ']' : '}') + std::string(after)},
-             sink);
+             spell, sink, job);
 }
 
 }  // namespace
 
 void write_json_lines(const Sheet& sheet, const ByteSink& sink, Job& job) {
-  write_rows(sheet, "", "\n", sink, job);
+  write_records(sheet, "", "\n", sink, job);
 }
 
 void write_json_array(const Sheet& sheet, const ByteSink& sink, Job& job) {
@@ -52,7 +50,7 @@ void write_json_array(const Sheet& sheet, const ByteSink& sink, Job& job) {
   const auto without_first_comma = [&](std::string_view rows) {
     sink(rows.substr(std::exchange(first, false) ? 1 : 0));
   };
-  write_rows(sheet, ",\n", "", without_first_comma, job);
+  write_records(sheet, ",\n", "", without_first_comma, job);
   sink("\n]\n");
 }
 

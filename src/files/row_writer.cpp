@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/each_column.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 // Most cells are short, and copying a fixed size is far faster than copying their own. Both the
 // spellings and the output have this much to spare at their ends.
-constexpr std::size_t short_copy = 16;
+constexpr std::size_t short_copy = 32;
 
 char* copy_cell(std::string_view cell, char* to) {
   cell.size() <= short_copy ? std::memcpy(to, cell.data(), short_copy)
@@ -25,74 +26,88 @@ char* copy_text(std::string_view text, char* to) {
   return to;
 }
 
-}  // namespace
+// A column's entries, each with the separator after it.
+struct SpelledColumn {
+  const Code* codes = nullptr;
+  std::string bytes;
+  std::vector<std::size_t> starts{0};
 
-RowWriter::RowWriter(const Sheet& sheet, Job& job, const Spell& spell)
-    : sheet_(sheet), job_(job), spelled_(sheet.columns.size()) {
-  for_each_column(sheet.columns.size(), sheet.rows(), job, [&](std::size_t index) {
-    if (sheet.basket_lines && index == 0) return;
-    const SheetColumn& column = sheet.columns[index];
-    const std::vector<std::uint8_t> used = used_entries(column);
-    Strings spelled;
-    std::string text;
-    for (Code code = 0; code < used.size(); ++code) {
-      text.clear();
-      if (used[code] != 0) spell(index, code, text);
-      spelled.push_back(text);
+  [[nodiscard]] std::string_view cell(Row row) const {
+    const std::size_t* const start = &starts[codes[row]];
+    return {bytes.data() + start[0], start[1] - start[0]};
+  }
+};
+
+SpelledColumn spell_column(const Sheet& sheet, std::size_t index, const RowFrame& frame,
+                           const SpellEntry& spell) {
+  const SheetColumn& column = sheet.columns[index];
+  const std::vector<std::uint8_t> used = used_entries(column);
+  SpelledColumn spelled{column.codes.data()};
+  spelled.starts.reserve(used.size() + 1);
+  spelled.bytes.reserve(column.texts.bytes().size() + used.size() + short_copy);
+  for (Code code = 0; code < used.size(); ++code) {
+    if (used[code] != 0) {
+      spell(index, code, spelled.bytes);
+      if (!sheet.basket_lines || spelled.bytes.size() > spelled.starts.back())
+        spelled.bytes += frame.separator;
     }
-    spelled.push_back(std::string(short_copy, ' '));
-    spelled_[index] = std::move(spelled);
-  });
+    spelled.starts.push_back(spelled.bytes.size());
+  }
+  spelled.bytes.append(short_copy, ' ');
+  return spelled;
 }
 
-void RowWriter::append_rows(const Frame& frame, Row first, Row end, std::string& out) const {
-  const std::size_t columns = spelled_.size();
-  const std::size_t separators = (columns - 1) * frame.separator.size();
+// Line `n` has the rows from `start_of(n)` up to `start_of(n + 1)`. It is empty if its cells
+// and their separators take `bare_bytes`.
+void fill_piece(std::span<const SpelledColumn> columns, const RowFrame& frame, std::size_t first,
+                std::size_t end, auto start_of, std::size_t bare_bytes, std::string& out) {
   std::size_t size =
-      (end - first) * (frame.start.size() + separators + frame.if_empty.size() + frame.end.size());
-  for (std::size_t column = 0; column < columns; ++column) {
-    for (Row row = first; row < end; ++row)
-      size += spelled_[column][sheet_.columns[column].codes[row]].size();
+      (end - first) * (frame.start.size() + frame.if_empty.size() + frame.end.size());
+  for (const SpelledColumn& column : columns) {
+    for (Row row = start_of(first), last = start_of(end); row < last; ++row)
+      size += column.cell(row).size();
   }
   out.resize(size + short_copy);
-  const std::string_view separator = frame.separator;
   char* to = out.data();
-  for (Row row = first; row < end; ++row) {
+  for (std::size_t line = first; line < end; ++line) {
     const char* const cells = to = copy_text(frame.start, to);
-    for (std::size_t column = 0; column < columns; ++column) {
-      if (column > 0) to = copy_text(separator, to);
-      to = copy_cell(spelled_[column][sheet_.columns[column].codes[row]], to);
+    for (Row row = start_of(line), last = start_of(line + 1); row < last; ++row) {
+      for (const SpelledColumn& column : columns) to = copy_cell(column.cell(row), to);
     }
-    if (to == cells + separators) to = copy_text(frame.if_empty, to);
+    const bool is_empty = to == cells + bare_bytes;
+    if (to != cells) to -= frame.separator.size();
+    if (is_empty) to = copy_text(frame.if_empty, to);
     to = copy_text(frame.end, to);
   }
   out.resize(to - out.data());
 }
 
-void RowWriter::append_basket(const Frame& frame, Row first, Row end, std::string& out) const {
-  const std::size_t start = out.append(frame.start).size();
-  for (Row row = first; row < end; ++row) {
-    const std::string_view item = spelled_[1][sheet_.columns[1].codes[row]];
-    if (out.size() > start && !item.empty()) out += frame.separator;
-    out += item;
-  }
-  if (out.size() == start) out += frame.if_empty;
-  out += frame.end;
-}
+}  // namespace
 
-void RowWriter::write(const Frame& frame, const ByteSink& sink) const {
-  if (sheet_.rows() == 0) return;
+void write_rows(const Sheet& sheet, const RowFrame& frame, const SpellEntry& spell,
+                const ByteSink& sink, Job& job) {
+  if (sheet.rows() == 0) return;
+  const std::size_t unwritten = sheet.basket_lines ? 1 : 0;  // The baskets' numbers.
+  std::vector<SpelledColumn> columns(sheet.columns.size() - unwritten);
+  for_each_column(columns.size(), sheet.rows(), job, [&](std::size_t place) {
+    columns[place] = spell_column(sheet, place + unwritten, frame, spell);
+  });
+
   constexpr std::size_t cells_per_piece = 1 << 16;
-  const std::vector<Row> starts = sheet_.basket_lines ? basket_starts(sheet_) : std::vector<Row>();
-  const std::size_t lines = sheet_.basket_lines ? starts.size() - 1 : sheet_.rows();
-  const std::size_t step = cells_per_piece * lines / (sheet_.rows() * spelled_.size()) + 1;
-  const auto append = [&](Row first, Row end, std::string& out) {
-    if (!sheet_.basket_lines) return append_rows(frame, first, end, out);
-    for (Row line = first; line < end; ++line) {
-      append_basket(frame, starts[line], starts[line + 1], out);
+  const std::vector<Row> starts = sheet.basket_lines ? basket_starts(sheet) : std::vector<Row>();
+  const std::size_t lines = sheet.basket_lines ? starts.size() - 1 : sheet.rows();
+  const std::size_t step = cells_per_piece * lines / (sheet.rows() * columns.size()) + 1;
+  const auto fill = [&](std::size_t first, std::size_t end, std::string& out) {
+    if (sheet.basket_lines) {
+      fill_piece(
+          columns, frame, first, end, [&](std::size_t line) { return starts[line]; }, 0, out);
+    } else {
+      fill_piece(
+          columns, frame, first, end, [](std::size_t line) { return Row(line); },
+          columns.size() * frame.separator.size(), out);
     }
   };
-  write_in_pieces(lines, step, append, sink, job_);
+  write_in_pieces(lines, step, fill, sink, job);
 }
 
 }  // namespace roughcut

@@ -5,6 +5,7 @@
 #include <arrow/io/memory.h>
 #include <arrow/table.h>
 #include <arrow/util/compression.h>
+#include <arrow/util/thread_pool.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/exception.h>
@@ -132,20 +133,27 @@ void write_parquet(const Sheet& sheet, const ByteSink& sink, Job& job) {
   const Attempt attempt{"cannot write Parquet"};
   ArrowArrayStream stream{};
   sheet_to_arrow(sheet, stream, job);
-  const auto batches = attempt(arrow::ImportRecordBatchReader(&stream));
-  const auto table = attempt(batches->ToTable());
+  const auto batch = attempt(attempt(arrow::ImportRecordBatchReader(&stream))->Next());
   const auto out = std::make_shared<SinkStream>(sink);
   parquet::WriterProperties::Builder settings;
   for (const SheetColumn& column : sheet.columns) {
     if (column.dictionary_size() > sheet.rows() / 2) settings.disable_dictionary(column.name);
   }
-  const auto properties = settings.compression(arrow::Compression::SNAPPY)->build();
-  const auto writer = attempt(parquet::arrow::FileWriter::Open(
-      *table->schema(), arrow::default_memory_pool(), out, properties));
   constexpr std::int64_t rows_per_group = 1 << 18;
-  for (std::int64_t first = 0; first < table->num_rows(); first += rows_per_group) {
+  const auto properties = settings.compression(arrow::Compression::SNAPPY)
+                              ->max_row_group_length(rows_per_group)
+                              ->build();
+  // Arrow encodes a group's columns side by side, on a pool that keeps to the job's threads.
+  const auto pool = attempt(arrow::internal::ThreadPool::Make(static_cast<int>(job.threads())));
+  const auto writer = attempt(parquet::arrow::FileWriter::Open(
+      *batch->schema(), arrow::default_memory_pool(), out, properties,
+      parquet::ArrowWriterProperties::Builder()
+          .set_use_threads(true)
+          ->set_executor(pool.get())
+          ->build()));
+  for (std::int64_t first = 0; first < batch->num_rows(); first += rows_per_group) {
     job.check();
-    out->check(writer->WriteTable(*table->Slice(first, rows_per_group)));
+    out->check(writer->WriteRecordBatch(*batch->Slice(first, rows_per_group)));
   }
   out->check(writer->Close());
 }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <utility>
+
 #include "roughcut/files/basket_lines.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/limits.hpp"
@@ -28,10 +30,9 @@ class JsonReader {
   }
 
   Sheet read(std::string_view text) && {
-    job_.require_memory(text.size());
-    const simdjson::padded_string padded(text);
+    end_ = text.end();
     try {
-      is_one_array(text) ? read_array(padded) : read_lines(padded);
+      is_one_array(text) ? read_array(text) : read_lines(text);
     } catch (const simdjson::simdjson_error& error) {
       refuse(fmt::format("this is not valid JSON ({})", error.what()));
     }
@@ -81,13 +82,17 @@ class JsonReader {
   }
 
   json::document start(std::string_view text) {
-    constexpr std::size_t parser_bytes_per_byte = 6;
+    constexpr std::size_t parser_bytes_per_byte = 7;
     if (text.size() > limits::cell_bytes) job_.require_memory(text.size() * parser_bytes_per_byte);
+    if (std::cmp_less(end_ - text.end(), simdjson::SIMDJSON_PADDING)) {
+      padded_ = text;
+      text = padded_;
+    }
     return parser_.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING);
   }
 
   void read_record(json::value record) {
-    job_.check();
+    if (constexpr std::size_t often = 16; rows_ % often == 0) job_.check();
     const json::json_type type = record.type();
     if (rows_ == 0) holds_baskets_ = type == json::json_type::array;
     if (type != (holds_baskets_ ? json::json_type::array : json::json_type::object))
@@ -122,7 +127,7 @@ class JsonReader {
         read_object(value.get_object(), std::string(name) + '.', depth + 1);
         continue;
       }
-      const Code column = names_.code_of(name);
+      const Code column = names_.code_of(name, /*padded=*/prefix.empty());
       if (column == columns_.size()) {
         check_shape(place(), column + 1);
         columns_.emplace_back();
@@ -130,7 +135,8 @@ class JsonReader {
       ColumnBuilder& cells = columns_[column];
       if (cells.rows() > rows_) refuse(fmt::format("the key {} is repeated", in_quotes(name)));
       cells.pad(rows_);
-      cells.add(cell_of(value, depth));
+      const std::string_view cell = cell_of(value, depth);
+      cells.add(cell, /*padded=*/!cell.empty() && cell.data() != compact_.data());
     }
     // Every key becomes a full column, however few rows have it.
     if (const std::size_t size = rows_ * columns_.size(); size > 2 * checked_size_) {
@@ -189,6 +195,8 @@ class JsonReader {
       "the records must be all objects, for rows, or all arrays, for baskets";
 
   json::parser parser_;
+  const char* end_ = nullptr;
+  simdjson::padded_string padded_;  // The parser reads past a text, so the last is a copy.
   Sheet sheet_;
   Dictionary names_;
   std::vector<ColumnBuilder> columns_;

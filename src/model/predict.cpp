@@ -17,7 +17,7 @@ void PredictOptions::declare(Options& options) {
 Predictions predict(const Model& model, const Sheet& sheet, const PredictOptions& options,
                     Job& job) {
   job.begin("predicting");
-  const SheetCells cells(model, sheet, options.cells, job);
+  const SheetCells cells(model, sheet, options.cells, job, options.left_out);
   const Matcher matcher(
       model, cells.cells(),
       options.explain ? Matcher::Blocked::shown : Matcher::Blocked::may_be_skipped, job);

@@ -13,6 +13,8 @@ struct PredictOptions {
   std::optional<Fraction> min_confidence;  ///< Below it, the model abstains.
   bool explain = false;
   bool probabilities = false;
+  /// Columns that the data has and the caller did not convert, since no rule uses them.
+  std::vector<std::string> left_out;
 
   void declare(Options& options);
 };

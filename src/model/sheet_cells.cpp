@@ -43,7 +43,8 @@ CellOptions with_missing_of(const Model& model, CellOptions options) {
   return options;
 }
 
-SheetCells::SheetCells(const Model& model, const Sheet& sheet, const CellOptions& options, Job& job)
+SheetCells::SheetCells(const Model& model, const Sheet& sheet, const CellOptions& options, Job& job,
+                       std::span<const std::string> left_out)
     : model_(model), sheet_(sheet), sources_(model.features.size()), cells_(model.features.size()) {
   for (const ModelRule& rule : model.rules) {
     for_each_check(rule, [&](const Check& check) {
@@ -52,7 +53,7 @@ SheetCells::SheetCells(const Model& model, const Sheet& sheet, const CellOptions
     });
   }
   find_columns();
-  tell_of_absent(job);
+  tell_of_absent(left_out, job);
   const auto used = static_cast<std::size_t>(std::ranges::count(sources_, true, &Source::used));
   job.require_memory(used * sheet.rows() * sizeof(Code));
   const CellOptions all_options = with_missing_of(model, options);
@@ -107,12 +108,13 @@ void SheetCells::read(std::size_t feature, const CellOptions& options) {
   cells_[feature] = cells_of(about, source.column);
 }
 
-void SheetCells::tell_of_absent(Job& job) const {
+void SheetCells::tell_of_absent(std::span<const std::string> left_out, Job& job) const {
   std::vector<std::string> used;
   std::vector<std::string> unused;
   for (std::size_t feature = 0; feature < sources_.size(); ++feature) {
-    if (sources_[feature].index) continue;
-    (sources_[feature].used ? used : unused).push_back(in_quotes(model_.features[feature].name));
+    const std::string& name = model_.features[feature].name;
+    if (sources_[feature].index || std::ranges::find(left_out, name) != left_out.end()) continue;
+    (sources_[feature].used ? used : unused).push_back(in_quotes(name));
   }
   if (!sources_.empty() && used.size() + unused.size() == sources_.size()) {
     used.insert(used.end(), unused.begin(), unused.end());

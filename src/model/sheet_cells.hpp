@@ -13,7 +13,8 @@ namespace roughcut {
 class SheetCells {
  public:
   /// Gives notice of absent columns and unseen values. Throws InputError if no column matches.
-  SheetCells(const Model& model, const Sheet& sheet, const CellOptions& options, Job& job);
+  SheetCells(const Model& model, const Sheet& sheet, const CellOptions& options, Job& job,
+             std::span<const std::string> left_out = {});
   SheetCells(const SheetCells&) = delete;
   SheetCells& operator=(const SheetCells&) = delete;
 
@@ -33,7 +34,7 @@ class SheetCells {
 
   void find_columns();
   void read(std::size_t feature, const CellOptions& options);
-  void tell_of_absent(Job& job) const;
+  void tell_of_absent(std::span<const std::string> left_out, Job& job) const;
   void tell_of_unseen(Job& job) const;
   [[nodiscard]] bool is_unseen(std::size_t feature, Row row) const;
   [[nodiscard]] std::string cell_text(std::size_t feature, Row row) const;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <ranges>
 #include <utility>
@@ -17,6 +18,12 @@ namespace roughcut {
 namespace {
 
 using Cell = std::pair<std::string_view, bool>;  // As `ColumnBuilder::add_all` takes it.
+
+// The processor's own prefetching falls behind loops that do this much for each value.
+void fetch_ahead(const void* from) {
+  constexpr std::size_t bytes = 2048;
+  __builtin_prefetch(static_cast<const char*>(from) + bytes);
+}
 
 std::vector<Code> room_for(const Slices& slices) {
   std::vector<Code> codes;
@@ -56,9 +63,11 @@ std::uint64_t append_as_codes(const Slice& slice, std::uint64_t limit, std::vect
         bits |= value_at(at);
         return static_cast<Code>(value_at(at));
       });
-      // No value is larger than the union of their bits, so this is seldom needed.
-      for (std::size_t at = 0; bits > largest && at < size; ++at)
-        largest = std::max<std::uint64_t>(largest, value_at(at));
+      std::int32_t most = 0;  // Signed, since only such vectors can be compared everywhere.
+      for (const Code code : std::span(codes).last(size))
+        most = std::max(most, static_cast<std::int32_t>(code));
+      const bool too_large = std::cmp_greater(bits, std::numeric_limits<std::int32_t>::max());
+      largest = std::max<std::uint64_t>(largest, too_large ? limit : most);
     };
     if (slice.has_nulls()) {
       take([&](std::size_t at) { return slice.bit(0, first + at) ? values[at] : Value{0}; });
@@ -112,6 +121,7 @@ ColumnBuilder gather(const Slices& slices, auto cells_of) {
 ColumnBuilder gather_raw(const Slices& slices, auto bytes) {
   return gather(slices, [bytes](const Slice& slice) {
     return [bytes, raw = slice.buffer<char>(1) + slice.first * bytes](std::size_t at) {
+      fetch_ahead(raw + at * bytes);
       return Cell({raw + at * bytes, bytes}, false);
     };
   });
@@ -171,6 +181,8 @@ constexpr auto strings_of = [](const Slice& slice) {
   const Offset* const offsets = slice.buffer<Offset>(1) + slice.first;
   const std::int64_t last_padded = offsets[slice.length] - std::int64_t{Dictionary::key_bytes};
   return [offsets, last_padded, bytes = slice.buffer<char>(2)](std::size_t at) {
+    fetch_ahead(offsets + at);
+    fetch_ahead(bytes + offsets[at]);
     return Cell(std::string_view(bytes + offsets[at], offsets[at + 1] - offsets[at]),
                 offsets[at] <= last_padded);
   };
@@ -180,6 +192,7 @@ constexpr auto strings_of = [](const Slice& slice) {
 constexpr auto views_of = [](const Slice& slice) {
   return [slice, views = slice.buffer<std::int32_t>(1) + slice.first * 4](std::size_t at) {
     const std::int32_t* const view = views + at * 4;
+    fetch_ahead(view);
     const auto size = static_cast<std::size_t>(view[0]);
     if (size > 12) return Cell({slice.buffer<char>(2 + view[2]) + view[3], size}, false);
     return Cell({reinterpret_cast<const char*>(view + 1), size}, at + 1 < slice.length);

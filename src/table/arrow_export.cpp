@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <ranges>
 #include <utility>
 
 #include "roughcut/table/arrow_abi.hpp"
@@ -9,6 +11,7 @@
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/each_column.hpp"
+#include "roughcut/table/filling.hpp"
 #include "roughcut/table/typed_cells.hpp"
 
 namespace roughcut {
@@ -26,7 +29,10 @@ struct Field {
 
   template <typename Value>
   Value* add_buffer(std::size_t count) {
-    return reinterpret_cast<Value*>(buffers.emplace_back(count * sizeof(Value) / 8 + 1).data());
+    const std::size_t words = count * sizeof(Value) / 8 + 1;
+    reserve_to_fill(buffers.emplace_back(), words);
+    buffers.back().resize(words);
+    return reinterpret_cast<Value*>(buffers.back().data());
   }
 };
 using SharedField = std::shared_ptr<const Field>;
@@ -34,8 +40,12 @@ using SharedField = std::shared_ptr<const Field>;
 template <typename Test>
 std::vector<std::uint64_t> bits(std::span<const Code> codes, Test test) {
   std::vector<std::uint64_t> words(codes.size() / 64 + 1);
-  for (std::size_t row = 0; row < codes.size(); ++row)
-    words[row / 64] |= std::uint64_t{test(codes[row])} << row % 64;
+  for (std::size_t first = 0; first < codes.size(); first += 64) {
+    std::uint64_t word = 0;
+    for (std::size_t row = first; row < std::min(first + 64, codes.size()); ++row)
+      word |= std::uint64_t{test(codes[row])} << row % 64;
+    words[first / 64] = word;
+  }
   return words;
 }
 
@@ -57,12 +67,17 @@ SharedField make_field(const SheetColumn& column, std::span<const Code> codes,
                        const Dialect& dialect) {
   Field field{.name = column.name, .length = codes.size()};
   const TypedCells cells = typed_cells(column, dialect);
-  field.buffers[0] = bits(codes, [&](Code code) {
-    const bool null =
-        cells.type == CellType::text ? column.texts[code].empty() : std::isnan(cells.values[code]);
-    field.nulls += null ? 1 : 0;
-    return !null;
-  });
+  const auto is_null = [&](Code code) {
+    return cells.type == CellType::text ? column.texts[code].empty()
+                                        : std::isnan(cells.values[code]);
+  };
+  const auto entries = std::views::iota(Code{0}, static_cast<Code>(column.dictionary_size()));
+  if (std::ranges::any_of(entries, is_null)) {
+    field.buffers[0] = bits(codes, [&](Code code) {
+      field.nulls += is_null(code) ? 1 : 0;
+      return !is_null(code);
+    });
+  }
   const auto add_values = [&]<typename Value>(const char* format, Value, auto convert) {
     field.format = format;
     auto* values = field.add_buffer<Value>(codes.size());

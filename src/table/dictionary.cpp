@@ -8,6 +8,11 @@
 #include <xxhash.h>
 
 namespace roughcut {
+namespace {
+
+constexpr std::size_t small_table = 4096;
+
+}  // namespace
 
 Code Dictionary::code_of_long(std::string_view text) {
   const Key key{XXH3_64bits(text.data(), text.size()), hashed};
@@ -22,19 +27,27 @@ Code Dictionary::insert(std::size_t place, Key key, std::string_view text) {
   const Code code = append(text);
   slots_[place] = {key, code};
   // A small table is kept sparse, since there a collision costs more than the memory.
-  constexpr std::size_t small = 4096;
-  if (++taken_ * (slots_.size() < small ? 8 : 2) > slots_.size()) {
-    const auto old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
-    last_place_ = slots_.size() - 1;
-    --shift_;
-    for (const Slot& slot : old) {
-      if (slot.key.tail == vacant) continue;
-      place = first_place(slot.key);
-      while (slots_[place].key.tail != vacant) place = (place + 1) & last_place_;
-      slots_[place] = slot;
-    }
-  }
+  if (++taken_ * (slots_.size() < small_table ? 8 : 2) > slots_.size()) grow();
   return code;
+}
+
+void Dictionary::grow() {
+  const auto old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  last_place_ = slots_.size() - 1;
+  --shift_;
+  for (const Slot& slot : old) {
+    if (slot.key.tail == vacant) continue;
+    std::size_t place = first_place(slot.key);
+    while (slots_[place].key.tail != vacant) place = (place + 1) & last_place_;
+    slots_[place] = slot;
+  }
+}
+
+void Dictionary::spread() {
+  const auto is_displaced = [this](const Slot& slot) {
+    return slot.key.tail != vacant && &slots_[first_place(slot.key)] != &slot;
+  };
+  while (slots_.size() < small_table && std::ranges::any_of(slots_, is_displaced)) grow();
 }
 
 void Dictionary::reserve(std::size_t entries) {
@@ -51,7 +64,7 @@ void ColumnBuilder::reserve(std::size_t rows) {
 
 void ColumnBuilder::end_trial() {
   nearly_all_distinct_ = dictionary_.size() > trial_rows - trial_rows / 32;
-  if (nearly_all_distinct_) dictionary_.reserve(codes_.capacity());
+  nearly_all_distinct_ ? dictionary_.reserve(codes_.capacity()) : dictionary_.spread();
 }
 
 }  // namespace roughcut

@@ -40,6 +40,8 @@ class Dictionary {
   }
   /// Makes room for that many entries, like those so far.
   void reserve(std::size_t entries);
+  /// Before very many look-ups of a few texts: takes more memory, so that each is found at once.
+  void spread();
 
   [[nodiscard]] std::size_t size() const { return texts_.size(); }
   [[nodiscard]] const Strings& texts() const& { return texts_; }
@@ -111,6 +113,7 @@ class Dictionary {
   }
   Code code_of_long(std::string_view text);
   Code insert(std::size_t place, Key key, std::string_view text);
+  void grow();
 
   Strings texts_;
   std::vector<Slot> slots_ = std::vector<Slot>(8);
@@ -129,13 +132,14 @@ class ColumnBuilder {
   /// Makes room for that many rows in all.
   void reserve(std::size_t rows);
 
-  void add(std::string_view text) {
-    codes_.push_back(nearly_all_distinct_ ? dictionary_.append(text) : dictionary_.code_of(text));
+  /// `padded` is as for `Dictionary::code_of`.
+  void add(std::string_view text, bool padded = false) {
+    codes_.push_back(nearly_all_distinct_ ? dictionary_.append(text)
+                                          : dictionary_.code_of(text, padded));
     if (codes_.size() == trial_rows) end_trial();
   }
 
-  /// Adds `cell(0)` and so on, several times faster than one by one. Each is a text, and whether
-  /// it is padded, as for `Dictionary::code_of`.
+  /// Adds `cell(0)` and so on, faster than one by one. Each is a text, and whether it is padded.
   template <typename Cell>
   void add_all(std::size_t count, Cell cell) {
     constexpr std::size_t block = 2048;  // Divides `trial_rows`, and stays in the cache.

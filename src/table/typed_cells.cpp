@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "roughcut/table/dates.hpp"
+#include "roughcut/table/each_column.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/table/used_entries.hpp"
 
@@ -87,6 +88,14 @@ TypedCells typed_cells(const SheetColumn& column, const Dialect& dialect) {
   if (auto truths = parse_all(column.texts, used, false, truth); !truths.empty())
     return {CellType::boolean, std::move(truths)};
   return {};
+}
+
+std::vector<TypedCells> typed_cells(const Sheet& sheet, Job& job) {
+  std::vector<TypedCells> typed(sheet.columns.size());
+  for_each_column(typed.size(), sheet.rows(), job, [&](std::size_t index) {
+    typed[index] = typed_cells(sheet.columns[index], sheet.dialect);
+  });
+  return typed;
 }
 
 }  // namespace roughcut

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "roughcut/job/job.hpp"
 #include "roughcut/table/sheet.hpp"
 
 namespace roughcut {
@@ -19,5 +20,7 @@ struct TypedCells {
 };
 
 TypedCells typed_cells(const SheetColumn& column, const Dialect& dialect);
+/// For each column.
+std::vector<TypedCells> typed_cells(const Sheet& sheet, Job& job);
 
 }  // namespace roughcut

@@ -15,6 +15,12 @@ bool has_digit(std::string_view cell) {
   return std::ranges::any_of(cell, [](char byte) { return byte >= '0' && byte <= '9'; });
 }
 
+// A date may start with a name, of three letters or more. An id such as u42 cannot be either.
+bool may_be_numeral(std::string_view cell) {
+  const bool starts_with_letter = !cell.empty() && (cell[0] | ' ') >= 'a' && (cell[0] | ' ') <= 'z';
+  return has_digit(cell.substr(0, 12)) && !(starts_with_letter && has_digit(cell.substr(0, 3)));
+}
+
 // False if each cell is its own plain form already.
 bool merge_look_alikes(Texts& cells) {
   const auto is_plain = [](std::string_view cell) {
@@ -38,7 +44,6 @@ bool has_only_whole_decimals(const Texts& cells) {
 }
 
 Reading find_numerals(const Texts& cells, const Notation& notation) {
-  const auto may_be_numeral = [](std::string_view cell) { return has_digit(cell.substr(0, 12)); };
   if (std::ranges::none_of(cells, may_be_numeral) ||
       (std::ranges::any_of(cells, looks_like_code) && !has_only_whole_decimals(cells)))
     return {};

@@ -15,8 +15,7 @@ from pyspark.sql.pandas.types import to_arrow_type
 import roughcut
 from roughcut import _core
 from roughcut._options import Settings
-from roughcut._release import Audit
-from roughcut._result import Result
+from roughcut._release import Hiding
 from roughcut._types import Target
 from roughcut.spark._audit import Audited
 from roughcut.spark._call import SparkCall, check_count, task_job
@@ -38,7 +37,7 @@ REFUSED = {
 }
 
 
-class Release(Result[_core.Hidden]):
+class Release(Hiding):
     """Safe rows. It prints as a summary, which tells what they hide and is not for publishing.
 
     Attributes
@@ -56,20 +55,6 @@ class Release(Result[_core.Hidden]):
     def to_html(self) -> str:
         """The page of --report, which tells what the release hides."""
         return _core.release_page(self._value, None)
-
-    @property
-    def loss(self) -> float:
-        return self._value.loss
-
-    @property
-    def before(self) -> Audit:
-        """The audit of the source."""
-        return Audit(self._value.before, inputs=self._inputs)
-
-    @property
-    def after(self) -> Audit:
-        """The audit that the released rows passed."""
-        return Audit(self._value.after)
 
 
 def _release_shares(

@@ -104,7 +104,7 @@ def _no_feature(rows: int) -> pa.Table:
 def _answers(
     model: _core.Model, cells: _core.Dataset, settings: Settings, job: _core.Call
 ) -> pa.Table:
-    return Table(model.predict(cells, settings, job)).to_arrow()
+    return Table(model.predict(cells, [], settings, job)).to_arrow()
 
 
 def _answer_schema(probe: pa.Table) -> pa.Schema:

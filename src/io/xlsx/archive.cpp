@@ -2,6 +2,7 @@
 
 #include <zip.h>
 
+#include <cstring>
 #include <optional>
 #include <tuple>
 
@@ -28,10 +29,9 @@ std::optional<std::pair<std::size_t, std::string>> find_tag(std::string_view xml
 
 }  // namespace
 
-bool is_named(const char* name, std::string_view local_name) {
-  const std::string_view full = name;
-  return full.ends_with(local_name) &&
-         (full.size() == local_name.size() || full[full.size() - local_name.size() - 1] == ':');
+std::size_t find_markup(std::string_view xml, std::string_view markup) {
+  const void* const found = memmem(xml.data(), xml.size(), markup.data(), markup.size());
+  return found == nullptr ? xml.npos : static_cast<const char*>(found) - xml.data();
 }
 
 pugi::xml_node child(pugi::xml_node parent, std::string_view local_name) {
@@ -109,7 +109,7 @@ void Archive::for_each(const std::string& part, std::string_view parent, std::st
       xml.erase(0, end + 1);
       if (done) return;
     }
-    std::size_t end = xml.find(parent_end);
+    std::size_t end = find_markup(xml, parent_end);
     done = end != xml.npos;
     if (!done) {
       end = xml.rfind(element_end);
@@ -150,7 +150,7 @@ std::string make_archive(const std::vector<std::pair<std::string, std::string>>&
   zip_source_keep(buffer.get());
   for (const auto& [name, contents] : parts) {
     constexpr zip_uint16_t first_of_january_1980 = 0x21;  // So that equal rows give equal bytes.
-    constexpr int quick_level = 2;
+    constexpr int quick_level = 1;
     zip_source_t* const source =
         zip_source_buffer(archive.get(), contents.data(), contents.size(), 0);
     const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), source, 0);

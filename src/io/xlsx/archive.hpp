@@ -39,8 +39,17 @@ class Archive {
 /// The bytes of an archive of these parts, each a name and its contents.
 std::string make_archive(const std::vector<std::pair<std::string, std::string>>& parts, Job& job);
 
+/// As `xml.find(markup)`, which would stop to compare at every `<`.
+std::size_t find_markup(std::string_view xml, std::string_view markup);
+
 /// Names are compared without their namespace prefix, which differs between writers.
-bool is_named(const char* name, std::string_view local_name);
+inline bool is_named(const char* name, std::string_view local_name) {
+  const char* start = name;
+  for (; *name != '\0'; ++name) {
+    if (*name == ':') start = name + 1;
+  }
+  return std::string_view(start, name) == local_name;
+}
 pugi::xml_node child(pugi::xml_node parent, std::string_view local_name);
 
 }  // namespace roughcut::xlsx

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -35,13 +35,14 @@ std::string unescaped(std::string_view text) {
 }
 
 // Plain text, or runs in different fonts; `rPh`, the pronunciation, is no part of it.
-std::string string_text(pugi::xml_node item) {
-  std::string text;
+void read_string(pugi::xml_node item, std::string& text) {
+  text.clear();
   for (const pugi::xml_node part : item) {
     if (is_named(part.name(), "t")) text += part.child_value();
     if (is_named(part.name(), "r")) text += child(part, "t").child_value();
   }
-  return unescaped(text);
+  if (std::ranges::any_of(text, [](char byte) { return byte == '_' || byte == '\r'; }))
+    text = unescaped(text);
 }
 
 Cells::Style built_in_style(unsigned id) {
@@ -79,8 +80,10 @@ Cells::Cells(Archive& archive, const std::string& strings_part, const std::strin
              bool dates_from_1904)
     : archive_(archive), dates_from_1904_(dates_from_1904) {
   if (archive.has(strings_part)) {
+    std::string text;
     archive.for_each(strings_part, "sst", "si", [&](pugi::xml_node item) {
-      shared_.push_back(string_text(item));
+      read_string(item, text);
+      shared_.push_back(text);
       return true;
     });
   }
@@ -100,6 +103,11 @@ Cells::Cells(Archive& archive, const std::string& strings_part, const std::strin
 std::string Cells::number_text(std::string_view value, Style style) const {
   constexpr double serial_of_year_10000 = 2958466;
   constexpr double days_from_1900_to_1904 = 1462;
+  constexpr std::size_t exact_digits = 15;
+  const bool is_general = !style.date && !style.time && style.padded_digits == 0;
+  const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+  if (is_general && value.size() <= exact_digits && std::ranges::all_of(value, is_digit))
+    return std::string(value);
   const auto number = parse_number(value);
   if (!number) return std::string(value);
   if ((style.date || style.time) && *number >= 0 && *number < serial_of_year_10000) {
@@ -113,29 +121,42 @@ std::string Cells::number_text(std::string_view value, Style style) const {
   return format_number(*number);
 }
 
-std::optional<std::string> Cells::text(pugi::xml_node cell) const {
-  const std::string_view type = cell.attribute("t").value();
-  const std::string_view value = trimmed(child(cell, "v").child_value());
-  std::string text;
-  if (type == "inlineStr") {
-    text = string_text(child(cell, "is"));
+Cell::Cell(pugi::xml_node element) : node(element) {
+  for (const pugi::xml_attribute attribute : element.attributes()) {
+    const char* const name = attribute.name();
+    if (name[0] == '\0' || name[1] != '\0') continue;
+    if (name[0] == 'r') place = attribute.value();
+    if (name[0] == 't' && *attribute.value() != '\0') type = attribute.value();
+    if (name[0] == 's') style = attribute.as_uint();
+  }
+}
+
+bool Cells::read(const Cell& cell, std::string& text) const {
+  const bool is_inline = cell.type == "inlineStr";
+  const pugi::xml_node content = child(cell.node, is_inline ? "is" : "v");
+  const std::string_view value = is_inline ? "" : trimmed(content.child_value());
+  text.clear();
+  if (is_inline) {
+    read_string(content, text);
   } else if (value.empty()) {
-    if (child(cell, "f") && (type != "str" || !child(cell, "v"))) return std::nullopt;
-  } else if (type == "s") {
+    return !child(cell.node, "f") || (cell.type == "str" && content);
+  } else if (cell.type == "s") {
     std::size_t index = shared_.size();
     std::from_chars(value.begin(), value.end(), index);
     if (index >= shared_.size()) archive_.refuse("a cell refers to a string that it lacks");
     text = shared_[index];
-  } else if (type == "b") {
+  } else if (cell.type == "b") {
     text = value == "0" || value == "false" ? "false" : "true";
-  } else if (type == "n" || type.empty()) {
-    const std::size_t style = cell.attribute("s").as_uint();
-    text = number_text(value, style < styles_.size() ? styles_[style] : Style{});
+  } else if (cell.is_number()) {
+    text = number_text(value, cell.style < styles_.size() ? styles_[cell.style] : Style{});
   } else {
     text = unescaped(value);
   }
-  if (utf8_prefix(text) < text.size()) archive_.refuse("a cell is not UTF-8 text");
-  return std::string(trimmed(text));
+  if (!is_ascii(text) && utf8_prefix(text) < text.size())
+    archive_.refuse("a cell is not UTF-8 text");
+  if (const std::string_view bare = trimmed(text); bare.size() < text.size())
+    text = std::string(bare);
+  return true;
 }
 
 }  // namespace roughcut::xlsx

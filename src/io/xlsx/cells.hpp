@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,18 @@ namespace roughcut::xlsx {
 constexpr std::size_t most_rows = 1'048'576;
 constexpr std::size_t most_columns = 16'384;
 
+/// A `c` element, with its attributes.
+struct Cell {
+  explicit Cell(pugi::xml_node element);
+
+  [[nodiscard]] bool is_number() const { return type == "n"; }
+
+  pugi::xml_node node;
+  std::string_view place;  ///< `B7`, or empty if it is the next.
+  std::string_view type = "n";
+  std::size_t style = 0;
+};
+
 /// Turns a worksheet's cells into the text that a CSV file would hold.
 class Cells {
  public:
@@ -19,8 +30,8 @@ class Cells {
   Cells(Archive& archive, const std::string& strings_part, const std::string& styles_part,
         bool dates_from_1904);
 
-  /// Nothing for a formula whose result was not saved.
-  [[nodiscard]] std::optional<std::string> text(pugi::xml_node cell) const;
+  /// False for a formula whose result was not saved.
+  bool read(const Cell& cell, std::string& text) const;
 
   /// What a number format says about its numbers.
   struct Style {

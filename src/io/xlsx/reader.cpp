@@ -66,6 +66,7 @@ struct WorksheetRow : SampleRow {
 void read_rows(Archive& archive, const std::string& part, const Cells& cells,
                const std::string& source, const std::function<bool(const WorksheetRow&)>& visit) {
   WorksheetRow row;
+  std::string text;
   std::size_t last_filled = 0;
   const auto place = [&] { return fmt::format("{}, row {}", source, row.line); };
   archive.for_each(part, "sheetData", "row", [&](pugi::xml_node node) {
@@ -73,25 +74,26 @@ void read_rows(Archive& archive, const std::string& part, const Cells& cells,
     row.cells.clear();
     row.strings.clear();
     std::size_t column = 0;  // From 1.
-    for (const pugi::xml_node cell : node) {
-      if (!is_named(cell.name(), "c")) continue;
+    for (const pugi::xml_node element : node) {
+      if (!is_named(element.name(), "c")) continue;
+      const Cell cell(element);
       std::size_t named = 0;
-      for (const char* at = cell.attribute("r").value(); *at >= 'A' && *at <= 'Z'; ++at)
-        named = std::min(named * 26 + (*at - 'A' + 1), most_columns + 1);
+      for (const char letter : cell.place) {
+        if (letter < 'A' || letter > 'Z') break;
+        named = std::min(named * 26 + (letter - 'A' + 1), most_columns + 1);
+      }
       column = named == 0 ? column + 1 : named;
       if (column > most_columns) archive.refuse("a cell lies beyond the last column");
-      auto text = cells.text(cell);
-      if (!text) {
+      if (!cells.read(cell, text)) {
         throw InputError(place() +
                          ": a formula has no saved result; open the workbook in a "
                          "spreadsheet program and save it");
       }
-      check_cell_size(text->size(), place);
-      if (text->empty()) continue;
+      check_cell_size(text.size(), place);
+      if (text.empty()) continue;
       if (row.cells.size() < column) row.cells.resize(column);
-      if (std::string_view(cell.attribute("t").as_string("n")) != "n")
-        row.strings.push_back(column - 1);
-      row.cells[column - 1] = std::move(*text);
+      if (!cell.is_number()) row.strings.push_back(column - 1);
+      row.cells[column - 1] = std::move(text);
     }
     if (row.cells.empty()) return true;
     row.after_blank = std::exchange(last_filled, row.line) + 1 < row.line;

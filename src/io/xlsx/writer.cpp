@@ -9,6 +9,7 @@
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/dates.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/table/serial_days.hpp"
 #include "roughcut/table/typed_cells.hpp"
@@ -34,7 +35,10 @@ void append_string_cell(std::string& xml, std::string_view text) {
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   if (std::cmp_greater(std::ranges::count_if(text, starts_character), most_characters))
     refuse(most_characters, "characters in a cell");
-  xml += R"(<c t="inlineStr"><is><t xml:space="preserve">)";
+  const bool loses_spaces = trimmed(text) != text || text.find_first_of("\t\n") != text.npos ||
+                            text.find("  ") != text.npos;
+  xml += R"(<c t="inlineStr"><is>)";
+  xml += loses_spaces ? R"(<t xml:space="preserve">)" : "<t>";
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
     const std::string_view rest = text.substr(at);
@@ -89,33 +93,32 @@ std::string worksheet(const Sheet& sheet, Job& job) {
       R"({}<worksheet xmlns="{}/spreadsheetml/2006/main"><sheetFormatPr defaultColWidth="19" )"
       R"(defaultRowHeight="15"/><sheetData>)",
       declaration, schemas);
-  std::vector<TypedCells> typed;
-  typed.reserve(sheet.columns.size());
-  if (!sheet.basket_lines) xml += "<row>";
-  for (const SheetColumn& column : sheet.columns) {
-    typed.push_back(typed_cells(column, sheet.dialect));
-    if (!sheet.basket_lines) append_string_cell(xml, column.name);
+  if (!sheet.basket_lines) {
+    xml += "<row>";
+    for (const SheetColumn& column : sheet.columns) append_string_cell(xml, column.name);
+    xml += "</row>";
   }
-  if (!sheet.basket_lines) xml += "</row>";
 
-  const RowWriter rows(sheet, job, [&](std::size_t index, Code code, std::string& out) {
+  const std::vector<TypedCells> typed = typed_cells(sheet, job);
+  const auto spell = [&](std::size_t index, Code code, std::string& out) {
     const auto& [type, values] = typed[index];
     append_cell(out, sheet.columns[index].text(code), type, values.empty() ? 0 : values[code]);
-  });
+  };
   // A row of empty cells would be skipped as blank, so it gets a `?`, which is missing too.
   std::string blank = "<row>";
   for (std::size_t cell = 0; cell < (sheet.basket_lines ? 1 : sheet.columns.size()); ++cell)
     blank += "<c/>";
   blank += "</row>";
-  rows.write({.start = "<row>", .end = "</row>"}, [&](std::string_view piece) {
+  const auto take = [&](std::string_view piece) {
     if (xml.size() + piece.size() > xml.capacity()) job.require_memory(xml.size());
-    for (std::size_t at = 0; (at = piece.find(blank)) != piece.npos;) {
+    for (std::size_t at = 0; (at = xlsx::find_markup(piece, blank)) != piece.npos;) {
       append_string_cell(xml.append(piece.substr(0, at)).append("<row>"), "?");
       xml += "</row>";
       piece.remove_prefix(at + blank.size());
     }
     xml += piece;
-  });
+  };
+  write_rows(sheet, {.start = "<row>", .end = "</row>"}, spell, take, job);
   xml += "</sheetData></worksheet>";
   return xml;
 }
