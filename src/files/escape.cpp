@@ -11,6 +11,19 @@
 namespace roughcut {
 namespace {
 
+// It reads to the end, which lets the compiler test many bytes at once: most texts have none.
+template <typename Test>
+bool has_byte(std::string_view text, Test test) {
+  std::uint8_t found = 0;
+  for (const char byte : text) found |= static_cast<std::uint8_t>(test(byte));
+  return found != 0;
+}
+
+template <typename... Bytes>
+auto is_one_of(Bytes... bytes) {
+  return [=](char byte) { return ((static_cast<int>(byte == bytes)) | ...) != 0; };
+}
+
 // C0 and C1 controls, line separators, and the marks that reorder text.
 bool steers_terminal(char32_t point) {
   return point < 0x20 || (point >= 0x7F && point <= 0x9F) || (point >= 0x2028 && point <= 0x202E) ||
@@ -28,11 +41,16 @@ void append_escape(std::string& out, char32_t point, bool json) {
 }
 
 void append_escaped(std::string& out, std::string_view text, bool json) {
-  const auto is_plain = [json](char byte) {
-    return byte >= ' ' && byte <= '~' && !(json && (byte == '"' || byte == '\\'));
+  const auto is_special = [quoting = is_one_of(json ? '"' : '\0', json ? '\\' : '\0')](char byte) {
+    return (static_cast<int>(static_cast<std::uint8_t>(byte - ' ') > '~' - ' ') |
+            static_cast<int>(quoting(byte))) != 0;
   };
+  if (!has_byte(text, is_special)) {
+    out += text;
+    return;
+  }
   while (true) {
-    const auto plain = std::ranges::find_if_not(text, is_plain) - text.begin();
+    const auto plain = std::ranges::find_if(text, is_special) - text.begin();
     out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) return;
@@ -59,9 +77,7 @@ std::string for_terminal(std::string_view text) {
 
 bool looks_like_formula(std::string_view text) {
   constexpr std::size_t longest_number = 64;
-  const auto starts_one = [](char byte) {
-    return byte == '=' || byte == '+' || byte == '-' || byte == '@' || byte == '\t' || byte == '\r';
-  };
+  const auto starts_one = is_one_of('=', '+', '-', '@', '\t', '\r');
   while (text.starts_with(' ')) text.remove_prefix(1);
   if (text.size() < 2 || !starts_one(text[0])) return false;
   return text.size() > longest_number || text.find_first_of("\t\r") != text.npos ||
@@ -87,17 +103,15 @@ void append_quoted_csv_cell(std::string& line, std::string_view text) {
 }
 
 void append_csv_cell(std::string& line, std::string_view text, char delimiter) {
-  const auto needs_quotes = [delimiter](char byte) {
-    return byte == delimiter || byte == '"' || byte == '\n' || byte == '\r';
-  };
-  if (std::ranges::any_of(text, needs_quotes)) return append_quoted_csv_cell(line, text);
+  if (has_byte(text, is_one_of(delimiter, '"', '\n', '\r')))
+    return append_quoted_csv_cell(line, text);
   line += text;
 }
 
 void append_inert_csv_cell(std::string& line, std::string_view text, char delimiter) {
   // A spreadsheet may split at another delimiter than ours, and find a formula after it.
-  const auto is_break = [](char byte) { return byte == ';' || byte == '\t' || byte == ','; };
-  if (std::ranges::none_of(text, is_break) && !looks_like_formula(text))
+  const auto is_break = is_one_of(';', '\t', ',');
+  if (!has_byte(text, is_break) && !looks_like_formula(text))
     return append_csv_cell(line, text, delimiter);
   std::string inert;
   for (std::size_t at = 0; at < text.size(); ++at) {
