@@ -1,6 +1,8 @@
 #include <nanobind/stl/filesystem.h>
 
+#include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "../files/packed_sheet.hpp"
 #include "bindings.hpp"
@@ -35,6 +37,12 @@ nb::capsule to_arrow(const Dataset& data, Call& call) {
             const std::unique_ptr<ArrowArrayStream> owned(static_cast<ArrowArrayStream*>(pointer));
             if (owned->release != nullptr) owned->release(owned.get());
           }};
+}
+
+Dataset first_rows(const Dataset& data, std::size_t most) {
+  std::vector<Row> rows(std::min(most, data.sheet.rows()));
+  std::iota(rows.begin(), rows.end(), 0);
+  return {take_rows(data.sheet, rows)};
 }
 
 /// A column as its dictionary's texts, and each row's place among them.
@@ -82,6 +90,7 @@ void bind_data(nb::module_& module) {
       .def("pack", [](const Dataset& data) { return bytes_of(packed(data.sheet)); })
       .def(
           "copy", [](const Dataset& data) { return data; }, WithoutGil())
+      .def("first_rows", first_rows)
       .def("to_arrow", to_arrow)
       .def("texts_and_codes", texts_and_codes)
       .def_prop_ro("columns", column_names)

@@ -5,6 +5,7 @@
 //   roughcut-files write FILE [INPUT]...          takes one from standard input
 //
 // Notices go to standard error, each ended by a zero byte. So does an error, as the last of them.
+// They come once standard output is closed, so the caller can read one pipe after the other.
 
 #include <cstdio>
 #include <exception>
@@ -18,12 +19,7 @@
 namespace roughcut::python {
 namespace {
 
-void tell(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
-  std::fputc('\0', stderr);
-}
-
-void read_file(const char* path, std::span<char*> settings) {
+void read_file(const char* path, std::span<char*> settings, const Job::Listener& tell) {
   FileOptions file;
   JobOptions limits;
   Options options;
@@ -38,7 +34,7 @@ void read_file(const char* path, std::span<char*> settings) {
   std::fwrite(bytes.data(), 1, bytes.size(), stdout);
 }
 
-void write_file(const char* path, std::span<char*> inputs) {
+void write_file(const char* path, std::span<char*> inputs, const Job::Listener& tell) {
   std::string bytes;
   std::vector<char> piece(1 << 16);
   while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), stdin)) {
@@ -56,15 +52,17 @@ void write_file(const char* path, std::span<char*> inputs) {
 int main(int count, char** arguments) {
   using namespace roughcut::python;
   if (count < 3) return 2;
+  std::string told;
+  const auto tell = [&](std::string_view text) { told.append(text) += '\0'; };
+  int status = 0;
   try {
     const auto task = std::string_view(arguments[1]) == "read" ? read_file : write_file;
-    task(arguments[2], std::span(arguments, count).subspan(3));
-    return 0;
-  } catch (const roughcut::LimitError& error) {
-    tell(error.what());
-    return 3;
+    task(arguments[2], std::span(arguments, count).subspan(3), tell);
   } catch (const std::exception& error) {
     tell(error.what());
-    return 2;
+    status = dynamic_cast<const roughcut::LimitError*>(&error) != nullptr ? 3 : 2;
   }
+  std::fclose(stdout);
+  std::fwrite(told.data(), 1, told.size(), stderr);
+  return status;
 }

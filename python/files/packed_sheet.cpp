@@ -1,10 +1,12 @@
 #include "packed_sheet.hpp"
 
+#include <algorithm>
 #include <ranges>
 #include <type_traits>
 #include <vector>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/filling.hpp"
 
 namespace roughcut::python {
 namespace {
@@ -25,14 +27,16 @@ struct Packer {
     put(values.data(), values.size() * sizeof values[0]);
   }
   void operator()(const Strings& texts) {
-    (*this)(texts.size());
-    for (std::size_t index = 0; index < texts.size(); ++index) {
-      (*this)(texts[index].size());
-      bytes += texts[index];
-    }
+    std::vector<std::uint32_t> sizes(texts.size());
+    for (std::size_t index = 0; index < texts.size(); ++index) sizes[index] = texts[index].size();
+    (*this)(sizes);
+    (*this)(texts.bytes().size());
+    bytes += texts.bytes();
   }
   void as_bytes(const std::vector<Code>& codes) {
-    (*this)(std::vector<std::uint8_t>(codes.begin(), codes.end()));
+    (*this)(codes.size());
+    bytes.resize(bytes.size() + codes.size());
+    std::ranges::copy(codes, bytes.end() - std::ssize(codes));
   }
   void put(const void* from, std::size_t size) {
     bytes.append(static_cast<const char*>(from), size);
@@ -52,12 +56,17 @@ struct Unpacker {
     stored.copy(reinterpret_cast<char*>(values.data()), stored.size());
   }
   void operator()(Strings& texts) {
-    for (std::size_t left = size(); left > 0; --left) texts.push_back(take(size()));
+    std::vector<std::uint32_t> sizes;
+    (*this)(sizes);
+    Unpacker joined{take(size())};
+    texts.reserve(sizes.size(), joined.bytes.size());
+    for (const std::uint32_t each : sizes) texts.push_back(joined.take(each));
   }
   void as_bytes(std::vector<Code>& codes) {
-    std::vector<std::uint8_t> narrow;
-    (*this)(narrow);
-    codes.assign(narrow.begin(), narrow.end());
+    const std::string_view narrow = take(size());
+    reserve_to_fill(codes, narrow.size());
+    append_each(codes, narrow.size(),
+                [narrow](std::size_t row) { return std::uint8_t(narrow[row]); });
   }
   std::size_t size() {
     std::size_t value = 0;
@@ -89,10 +98,22 @@ void transfer(auto& sheet, auto& field) {
   }
 }
 
+// But for the names and the places of the rows. Memory that is never touched costs nothing.
+std::size_t largest_size(const Sheet& sheet) {
+  constexpr std::size_t for_names = 1024;
+  std::size_t size = for_names;
+  for (const SheetColumn& column : sheet.columns) {
+    size += for_names + column.codes.size() * sizeof(Code) + column.texts.bytes().size() +
+            column.dictionary_size() * sizeof(double);
+  }
+  return size;
+}
+
 }  // namespace
 
 std::string packed(const Sheet& sheet) {
   Packer pack;
+  pack.bytes.reserve(largest_size(sheet));
   pack(sheet.columns.size());
   transfer(sheet, pack);
   std::size_t previous = 0;

@@ -24,6 +24,8 @@ PREDICTING = ("missing", "decimal", "date_order", "threads", "time_limit", "max_
 
 
 def _labels(y: Any) -> pd.Categorical:
+    if isinstance(y, pd.Series) and isinstance(y.dtype, pd.StringDtype) and not y.hasnans:
+        return pd.Categorical(y)  # Without making an object of each cell.
     values = column_or_1d(y.to_numpy() if hasattr(y, "to_numpy") else y, warn=True)
     if values.dtype.kind == "f":
         assert_all_finite(values, input_name="y")

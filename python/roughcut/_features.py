@@ -54,7 +54,7 @@ class FeatureReader(BaseEstimator):  # type: ignore[misc]
         """The rows to answer for, and the names of the unwanted columns that were left out."""
         check_is_fitted(self)
         if not (_is_frame(features) and hasattr(self, "feature_names_in_")):
-            features = self._checked_array(features, reset=False)
+            features = np.asarray(self._checked_array(features, reset=False))
         needed, left_out = without_columns(features, unwanted, self.threads, self._names)
         return to_stream(needed, threads=self.threads), left_out
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -24,14 +25,24 @@ def _companion() -> Path:
 
 
 def _run(arguments: Iterable[FilePath], sheet: bytes, call: Call) -> bytes:
-    done = subprocess.run([_companion(), *arguments], input=sheet, capture_output=True)
-    told = done.stderr.decode(errors="replace").rstrip("\0").split("\0")
+    # `subprocess.run` moves a few kilobytes at a time, which takes longer than parsing the file.
+    pipe = subprocess.PIPE
+    with subprocess.Popen([_companion(), *arguments], stdin=pipe, stdout=pipe, stderr=pipe) as done:
+        assert done.stdin and done.stdout and done.stderr
+        try:
+            with suppress(BrokenPipeError), done.stdin:
+                done.stdin.write(sheet)
+            answer = done.stdout.read()
+            told = done.stderr.read().decode(errors="replace").rstrip("\0").split("\0")
+        except BaseException:
+            done.kill()
+            raise
     if done.returncode in ERRORS:
         raise ERRORS[done.returncode](told[-1])
     if done.returncode != 0:
         raise OSError(f"roughcut-files ended with status {done.returncode}: {told[-1]}")
     call.own_notices += filter(None, told)
-    return done.stdout
+    return answer
 
 
 def read_file(path: FilePath, options: Settings, call: Call) -> _core.Dataset:

@@ -107,15 +107,19 @@ class Table(Tabular):
             return self.to_arrow().column(0).to_pylist()
         return self.to_frame()
 
+    def _start(self) -> pd.DataFrame:
+        rows = self._data if self._data.basket_lines else self._data.first_rows(ROWS_SHOWN)
+        return to_pandas(Table(rows, self._origin).to_arrow()[:ROWS_SHOWN])
+
     def __len__(self) -> int:
         return len(self.to_arrow()) if self._data.basket_lines else self._data.rows
 
     def _repr_html_(self) -> str | None:
-        start = to_pandas(self.to_arrow()[:ROWS_SHOWN]).to_html()
+        start = self._start().to_html()
         return f"{start}<p>{len(self):,} rows in all</p>"
 
     def __repr__(self) -> str:
-        return f"{to_pandas(self.to_arrow()[:ROWS_SHOWN])}\n[{len(self):,} rows in all]"
+        return f"{self._start()}\n[{len(self):,} rows in all]"
 
 
 def _file_settings(arguments: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -42,7 +42,7 @@ class CsvReader {
       });
       for (Block& block : blocks) accept(block);
       check_shape(sheet_.source, columns_.size(), rows_);
-      reserve();
+      estimate_rows();
       // A task takes neighbouring columns through one block while that is in its cache.
       const std::size_t tasks =
           blocks.size() == 1 ? 1 : std::min(columns_.size(), 2 * job_.threads());
@@ -78,7 +78,7 @@ class CsvReader {
     return blocks;
   }
 
-  void reserve() {
+  void estimate_rows() {
     if (rows_ <= reserved_) return;
     const double share = static_cast<double>(at_.offset - layout_.body.offset) /
                          static_cast<double>(text_.size() - layout_.body.offset);
@@ -86,7 +86,6 @@ class CsvReader {
         std::llround(static_cast<double>(rows_) * (share < 1 ? 1.05 / share : 1));
     reserved_ = std::max(expected, reserved_ + reserved_ / 2);
     job_.require_memory(reserved_ * columns_.size() * sizeof(Code));
-    for (SeparateBuilder& column : columns_) column.cells.reserve(reserved_);
   }
 
   void accept(Block& block) {
@@ -139,6 +138,7 @@ class CsvReader {
 
   void add_cells(const Block& block, std::size_t column) {
     ColumnBuilder& cells = columns_[column].cells;
+    cells.reserve(reserved_);
     if (block.plain) {
       const PlainRows& plain = *block.plain;
       const bool padded = text_.size() - block.end >= Dictionary::key_bytes;

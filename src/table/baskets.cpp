@@ -50,25 +50,41 @@ void drop_missing_value(Column& column) {
   }
 }
 
-// Turns a code for each row into each basket's sorted set of codes.
-void gather_items(const Classes& rows, Baskets& baskets) {
-  Column& items = baskets.items;
-  std::vector<std::size_t> places(rows.size() + 1);
-  for (const Code basket : rows.of_row) ++places[basket + 1];
-  std::partial_sum(places.begin(), places.end(), places.begin());
-  std::vector<Code> codes(items.codes.size());
-  for (Row row = 0; row < codes.size(); ++row) codes[places[rows.of_row[row]]++] = items.codes[row];
+// Puts each basket's rows together, and returns where each starts, and the end.
+std::vector<Row> group_rows(const Classes& baskets, std::vector<Code>& codes) {
+  std::vector<Row> starts(baskets.size() + 1);
+  for (const Code basket : baskets.of_row) ++starts[basket + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  if (std::ranges::is_sorted(baskets.of_row)) return starts;
+  std::vector<Row> places = starts;
+  const std::vector<Code> scattered = codes;
+  for (Row row = 0; row < codes.size(); ++row)
+    codes[places[baskets.of_row[row]]++] = scattered[row];
+  return starts;
+}
 
-  items.codes.clear();
-  auto first = codes.begin();
-  for (std::size_t basket = 0; basket < rows.size(); ++basket) {
-    const auto end = codes.begin() + static_cast<std::ptrdiff_t>(places[basket]);
-    std::sort(first, end);
-    const auto last = std::unique(first, end);
-    items.codes.insert(items.codes.end(), first, last[-1] == items.missing ? last - 1 : last);
-    baskets.starts.push_back(items.codes.size());
-    first = end;
+// Turns the codes from each start on into a sorted set.
+void make_sets(const std::vector<Row>& starts, Baskets& baskets, Job& job) {
+  constexpr std::size_t block = 1 << 14;
+  const std::size_t count = starts.size() - 1;
+  Column& items = baskets.items;
+  Code* const codes = items.codes.data();
+  job.parallel_for((count + block - 1) / block, [&](std::size_t part, std::size_t) {
+    job.check();
+    for (std::size_t basket = part * block; basket < std::min(count, (part + 1) * block); ++basket)
+      std::sort(codes + starts[basket], codes + starts[basket + 1]);
+  });
+  std::size_t kept = 0;
+  baskets.starts.reserve(starts.size());
+  for (std::size_t basket = 0; basket < count; ++basket) {
+    const std::size_t first = kept;
+    for (Row row = starts[basket]; row < starts[basket + 1]; ++row) {
+      if (codes[row] != items.missing && (kept == first || codes[row] != codes[kept - 1]))
+        codes[kept++] = codes[row];
+    }
+    baskets.starts.push_back(kept);
   }
+  items.codes.resize(kept);
   drop_missing_value(items);
 }
 
@@ -94,7 +110,7 @@ Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const Tab
       sheet.basket_lines ? 1 : sheet.column_index(options.by[1], "--baskets-by");
   if (id == item) throw InputError("--baskets-by takes two different columns, as ID,ITEM");
 
-  const Classes rows = baskets_of_rows(sheet, id);
+  const Classes rows = sheet.basket_lines ? Classes() : baskets_of_rows(sheet, id);
   const std::vector<Count> row_weights = read_weights(sheet, table);
   Baskets baskets{.source = sheet.source, .weights = weights_of_baskets(sheet, rows, row_weights)};
   if (std::ranges::count(baskets.weights, 0) > 0) {
@@ -108,7 +124,8 @@ Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const Tab
   baskets.items = read_column(Notation(sheet, table.cells), item, Holds::names);
   notice_cells(sheet, baskets.items, /*nominal=*/true, job);
   job.check();
-  gather_items(rows, baskets);
+  make_sets(sheet.basket_lines ? basket_starts(sheet) : group_rows(rows, baskets.items.codes),
+            baskets, job);
   baskets.total_weight = baskets.weights.empty()
                              ? static_cast<Count>(baskets.size())
                              : std::reduce(baskets.weights.begin(), baskets.weights.end());

@@ -48,6 +48,11 @@ void notice_case_twins(const Sheet& sheet, const Column& column, Job& job) {
     const auto first_row_of = [&](Code value) {
       return first_row_where(column, [value](Code each) { return each == value; });
     };
+    if (sheet.basket_lines) {
+      return job.notice(
+          fmt::format("{}: {} and {} are different items; if that is a slip, spell them alike",
+                      sheet.source, in_quotes(column.texts[other]), in_quotes(text)));
+    }
     return job.notice(fmt::format(
         "{}: column {} has both {} and {}, which are different conditions; if that is a slip, "
         "spell them alike",

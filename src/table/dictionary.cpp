@@ -58,6 +58,7 @@ void Dictionary::reserve(std::size_t entries) {
 }
 
 void ColumnBuilder::reserve(std::size_t rows) {
+  if (rows <= codes_.capacity()) return;
   reserve_to_fill(codes_, rows);
   if (nearly_all_distinct_) dictionary_.reserve(rows);
 }

@@ -90,6 +90,8 @@ class ColumnReader {
 
   // False, with nothing read, unless some cells are serial days and all others dates or missing.
   bool read_serial_days() {
+    if (source_.stored_as == Kind::number && std::ranges::none_of(source_.numbers, is_serial_day))
+      return false;
     gather_cells();
     if (!has_recent_serial_day(cells_)) return false;
     spell_serial_days(cells_, serial_days_);

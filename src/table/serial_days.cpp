@@ -14,13 +14,18 @@ double seconds_of_serial(double serial) {
   return std::round((serial - serial_of_1970) * seconds_per_day * per_second) / per_second;
 }
 
-std::optional<double> parse_serial_day(std::string_view text) {
+bool is_serial_day(double number) {
   constexpr double first = 3000;
   constexpr double end = 73051;
+  return number >= first && number < end;
+}
+
+std::optional<double> parse_serial_day(std::string_view text) {
+  const auto is_of_a_number = [](char byte) { return byte != '-' && byte != '/' && byte <= '9'; };
+  if (!std::ranges::all_of(text, is_of_a_number)) return std::nullopt;
   auto number = parse_written_number(text, '.');
   if (!number) number = parse_written_number(text, ',');
-  if (!number || !number->unit.empty() || number->value < first || number->value >= end)
-    return std::nullopt;
+  if (!number || !number->unit.empty() || !is_serial_day(number->value)) return std::nullopt;
   // A saved fraction of a day has too few digits for more than whole seconds.
   return std::round(seconds_of_serial(number->value));
 }

@@ -14,8 +14,10 @@ constexpr double serial_of_1970 = 25569;
 /// The seconds since 1970, to the millisecond.
 double seconds_of_serial(double serial);
 
-/// The same, if the text is a number that could be a day of 1908 to 2099. A year is less, and a
-/// date written 20240325 is more.
+/// Whether it could be a day of 1908 to 2099. A year is less, and a date written 20240325 is more.
+bool is_serial_day(double number);
+
+/// The seconds since 1970, if the text is such a number.
 std::optional<double> parse_serial_day(std::string_view text);
 
 /// Whether some cell is a serial day after 1980. Other programs count days from 1960 or 1970, and

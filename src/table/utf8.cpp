@@ -1,9 +1,7 @@
 #include "roughcut/table/utf8.hpp"
 
+#include <simdutf.h>
 #include <utf8proc.h>
-
-#include <cstdint>
-#include <cstring>
 
 namespace roughcut {
 
@@ -16,19 +14,8 @@ Character first_character(std::string_view text) {
 }
 
 std::size_t utf8_prefix(std::string_view bytes) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  std::size_t at = 0;
-  while (at < bytes.size()) {
-    // Eight bytes from 1 to 127 at a time: a zero borrows, which sets its top bit.
-    for (std::uint64_t word = 0; at + sizeof word < bytes.size(); at += sizeof word) {
-      std::memcpy(&word, bytes.data() + at, sizeof word);
-      if (((word | (word - ones)) & ones << 7) != 0) break;
-    }
-    const Character next = first_character(bytes.substr(at));
-    if (next.code_point == 0) break;
-    at += next.bytes;
-  }
-  return at;
+  bytes = bytes.substr(0, bytes.find('\0'));
+  return simdutf::validate_utf8_with_errors(bytes.data(), bytes.size()).count;
 }
 
 }  // namespace roughcut

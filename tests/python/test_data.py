@@ -99,7 +99,7 @@ def test_arrays(exceptions, dtype):
     assert all_rules(array, "x3", weight="x4") == all_rules(named, "x3", weight="x4")
 
 
-@pytest.mark.parametrize("distinct", [3, 20_000])
+@pytest.mark.parametrize("distinct", [3, 300, 20_000])
 def test_long_columns_of_objects(distinct):
     """Equal values are one value, whether or not they are one object."""
     cells = [f"word {index % 2}" for index in range(distinct)] + [None, 7]
@@ -116,6 +116,52 @@ def test_long_columns_of_whole_numbers(last):
     for dtype in (np.min_scalar_type(last), np.int64):
         array = np.column_stack([values, values]).astype(dtype)
         assert roughcut.read(array).to_arrow()["x1"].to_pylist() == values.tolist()
+
+
+@pytest.mark.parametrize("distinct", [2, 200, 10**9])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda drawn, gaps: pa.array(drawn, mask=gaps),
+        lambda drawn, gaps: pa.array(drawn / 8, mask=gaps),
+        lambda drawn, gaps: pa.array(drawn % 2 == 0, mask=gaps),
+        lambda drawn, gaps: pa.array([f"w{n}" * (n % 5 + 1) for n in drawn], mask=gaps),
+        lambda drawn, gaps: pa.array([f"w{n}" for n in drawn], pa.string_view(), mask=gaps),
+        lambda drawn, gaps: pa.array([f"w{n}" for n in drawn], mask=gaps).dictionary_encode(),
+        lambda drawn, gaps: pa.array(drawn, mask=gaps).dictionary_encode(),
+    ],
+)
+def test_long_columns_in_chunks_with_gaps(make, distinct):
+    draw = np.random.default_rng(0)
+    parts = [
+        make(draw.integers(0, distinct, rows), draw.random(rows) < share)[3:]
+        for rows, share in [(30_000, 0), (4, 0), (9000, 0.01), (50, 0.5)]
+    ]
+    cells = pa.chunked_array(parts)
+    assert roughcut.read(pa.table({"x": cells})).to_arrow()["x"].to_pylist() == cells.to_pylist()
+
+
+def test_long_whole_numbers_that_all_differ_stay_exact():
+    values = np.append(np.arange(40_000) + 10**6, 2**53 + 1)
+    assert roughcut.read({"x": values}).to_arrow()["x"].to_pylist() == list(map(str, values))
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int64, np.float32])
+def test_views_of_a_long_array(dtype):
+    array = (np.arange(120_000).reshape(-1, 4) % 201).astype(dtype)
+    array[-1, 1] = -2
+    for view in (array, array[::-1, ::2], array[:, ::-1]):
+        assert np.array_equal(roughcut.read(view, threads=3).to_frame(), view)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.table, np.array])
+def test_predict_leaves_out_unused_columns_in_silence(convert, caplog):
+    frame = pd.DataFrame({"x0": [7] * 40, "x1": [0, 1] * 20, "x2": [0, 1] * 20})
+    model = roughcut.learn(frame, "x2")
+    assert np.array(roughcut.predict(model, convert(frame))["prediction"]).tolist() == [0, 1] * 20
+    assert not caplog.text
+    roughcut.predict(model, frame[["x1"]])
+    assert "in no rule: 'x0'" in caplog.text
 
 
 def test_masked_cells_are_missing():

@@ -109,3 +109,23 @@ def test_a_release_never_replaces_its_source(tmp_path, clinic):
         with pytest.raises(roughcut.InputError, match="input"):
             save(path)
     assert pd.read_csv(path).equals(clinic)
+
+
+def test_serial_days_are_generalized_as_dates_and_kept_as_written():
+    days = [45376] * 5 + list(range(45292, 45297))
+    frame = pd.DataFrame({"date": days, "d": ["y", "n", "n", "n", "n"] * 2})
+    release = roughcut.hide(frame, "d=y", max_confidence=0.5)
+    assert set(release.data["date"]) == {"2024-01-*", "45376"}
+    assert roughcut.audit(release.data, "d=y", max_confidence=0.5).safe
+    untouched = roughcut.hide(frame[:5], "d=y", max_confidence=0.5, global_=True)
+    assert untouched.data["date"].tolist() == days[:5]
+    assert roughcut.apply(untouched.plan, frame[:5]).data["date"].tolist() == days[:5]
+
+
+def test_decimal_codes_stay_apart_in_a_release_and_a_model():
+    frame = pd.DataFrame({"dx": ["250.1", "250.10"] * 10, "d": ["y", "n"] * 10})
+    model = roughcut.learn(frame, "d")
+    assert roughcut.predict(model, frame[1:2])["prediction"].tolist() == ["n"]
+    assert not roughcut.audit(frame, "d=y", max_confidence=0.6).safe
+    release = roughcut.hide(frame, "d=y", max_confidence=1, global_=True)
+    assert roughcut.apply(release.plan, frame).data["dx"].value_counts().tolist() == [10, 10]

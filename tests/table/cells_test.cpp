@@ -127,15 +127,20 @@ TEST(RanksAndDictionary, AgreeWithAMap) {
     std::vector<std::string> texts(count);
     for (std::string& text : texts) {
       numbers.push_back((static_cast<double>(random() % 9) - 4) * (1 + 1e-12 * (random() % 99)));
-      for (std::size_t left = random() % 12; left > 0; --left) text += "\0a\xFF"[random() % 3];
+      for (std::size_t left = random() % 20; left > 0; --left) text += "\0a\xFF"[random() % 3];
     }
     expect_ranks(numbers);
     expect_ranks(std::vector<std::string_view>(texts.begin(), texts.end()));
 
     Dictionary dictionary;
     std::map<std::string, std::size_t> codes;
-    for (const std::string& text : texts)
-      ASSERT_EQ(dictionary.code_of(text), codes.emplace(text, codes.size()).first->second);
+    for (const std::string& text : texts) {
+      const std::size_t code = codes.emplace(text, codes.size()).first->second;
+      ASSERT_EQ(dictionary.code_of(text), code);
+      const std::string longer = text + std::string(Dictionary::key_bytes, 'x');
+      ASSERT_EQ(dictionary.code_of({longer.data(), text.size()}, /*padded=*/true), code);
+      if (codes.size() == 30) dictionary.spread();
+    }
   }
 }
 
