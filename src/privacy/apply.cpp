@@ -27,6 +27,12 @@ Column read_planned(const Sheet& sheet, const ColumnPlan& plan, const CellOption
   Column column = read_labels(sheet, index, cells);
   if (plan.has_rules() && column.kind != plan.kind)
     return read_column(sheet, index, cells, plan.kind);
+  if (plan.kind == Kind::number && column.kind == Kind::text) {
+    // These rows alone may make 250.10 look like a code, where the plan takes it for 250.1.
+    std::vector<Code> words;
+    Column numbers = read_column(sheet, index, cells, plan.kind, &words);
+    if (words.empty()) return numbers;
+  }
   return column;
 }
 

@@ -32,8 +32,8 @@ bool ends_in_decimal_zero(std::string_view cell) {
 
 }  // namespace
 
-bool has_telling_zeros(std::span<const std::string_view> cells) {
-  if (std::ranges::none_of(cells, ends_in_decimal_zero)) return false;
+Zeros zeros_of(std::span<const std::string_view> cells) {
+  if (std::ranges::none_of(cells, ends_in_decimal_zero)) return Zeros::nothing;
   std::optional<std::size_t> length;
   bool lengths_differ = false;
   bool fraction = false;
@@ -42,7 +42,7 @@ bool has_telling_zeros(std::span<const std::string_view> cells) {
   bool point_zero = false;
   for (const std::string_view cell : cells) {
     const auto decimals = decimals_of(cell);
-    if (!decimals && is_other_number(cell)) return false;
+    if (!decimals && is_other_number(cell)) return Zeros::nothing;
     if (!decimals) continue;
     lengths_differ |= length.value_or(decimals->size()) != decimals->size();
     length = decimals->size();
@@ -51,7 +51,8 @@ bool has_telling_zeros(std::span<const std::string_view> cells) {
     bare |= decimals->empty();
     point_zero |= *decimals == "0";
   }
-  return fraction && lengths_differ && (padded || (bare && point_zero));
+  if (!fraction || !(padded || (bare && point_zero))) return Zeros::nothing;
+  return lengths_differ ? Zeros::telling : Zeros::padding;
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> find_twin_diagnoses(

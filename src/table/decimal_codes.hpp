@@ -9,10 +9,14 @@
 /// so do 1.1 and 1.10; as measurements, each pair is one number. Cells are trimmed.
 namespace roughcut {
 
-/// Whether zeros at the end of a cell could mean something. They cannot where the numbers are
-/// written as a program writes them: all to the same decimals, or each at its shortest, with or
-/// without `.0`.
-bool has_telling_zeros(std::span<const std::string_view> cells);
+/// What the zeros that end some cells' decimals could mean.
+enum class Zeros {
+  nothing,  ///< There are none, or only the `.0` that a program gives whole numbers.
+  padding,  ///< Every cell has as many decimals, which a number format would explain.
+  telling,  ///< No program writes numbers so.
+};
+
+Zeros zeros_of(std::span<const std::string_view> cells);
 
 /// Two cells such as 250.1 and 250.10, if every number has the shape of an ICD-9 diagnosis: three
 /// digits, and up to two decimals.

@@ -103,7 +103,8 @@ class ColumnReader {
 
   // Whether 250.1 and 250.10 are two values, although the column has no code such as V08.
   [[nodiscard]] bool holds_decimal_codes(Holds holds) const {
-    if (holds == Holds::names || named_as_ == NamedAs::code) return has_telling_zeros(cells_);
+    if (named_as_ == NamedAs::code) return zeros_of(cells_) != Zeros::nothing;
+    if (holds == Holds::names) return zeros_of(cells_) == Zeros::telling;
     if (named_as_ == NamedAs::measure || notation_.options().decimal_mark) return false;
     const auto twins = find_twin_diagnoses(cells_);
     if (!twins) return false;

@@ -82,6 +82,8 @@ TEST(Column, DecimalCodesAreToldFromMeasurements) {
   EXPECT_EQ(labels({"250.1", "250.10", "9.5"})[1], "250.1");
   EXPECT_EQ(labels_under("version", {"1.1", "1.10", "beta"})[1], "1.10");
   EXPECT_EQ(labels_under("dx", {"428.0", "486", "401.9"})[0], "428.0");
+  EXPECT_EQ(labels_under("dx", {"250.10", "414.01"})[0], "250.10");
+  EXPECT_EQ(labels_under("x", {"2.50", "3.25"}, {.nominal = {"x"}})[0], "2.5");
   EXPECT_EQ(labels_under("code", {"1", "1.0", "2"}), (Texts{"1", "1", "2"}));
 }
 

@@ -11,6 +11,7 @@
 #include "roughcut/privacy/release/labels.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -103,11 +104,23 @@ void widen_target(ColumnPlan& plan, const Column& column, const std::string& sou
   if (plan.target_values.empty()) return refuse_split_value(column, source, "use hide with");
   const bool are_items = plan.role == ColumnPlan::Role::known;
   std::vector<std::string> added;
+  const auto add = [&](Code value) {
+    plan.target_values.push_back(column.label(value));
+    if (added.size() < most_named) added.push_back(in_quotes(plan.target_values.back()));
+  };
   for (const Lookalike& one :
        lookalikes(column, planned_targets(plan, column), plan.target_values)) {
-    if (!one.means_target(are_items)) continue;
-    plan.target_values.push_back(column.label(one.value));
-    if (added.size() < most_named) added.push_back(in_quotes(plan.target_values.back()));
+    if (one.means_target(are_items)) add(one.value);
+  }
+  // Among codes 250.10 is not 250.1, but it was among the numbers that the plan was made for.
+  const bool was_numbers = plan.kind == Kind::number && column.kind == Kind::text;
+  for (Code value = 0; was_numbers && value < column.values; ++value) {
+    const std::string text = column.label(value);
+    const auto is_named = [&](const std::string& one) {
+      return std::ranges::count(plan.target_values, one) > 0;
+    };
+    const auto number = parse_number(text);
+    if (number && !is_named(text) && is_named(format_number(*number))) add(value);
   }
   if (added.empty()) return;
   job.notice(fmt::format("other spellings in column {} count as the plan's target too: {}",
