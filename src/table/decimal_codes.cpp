@@ -26,6 +26,10 @@ bool is_padded(std::string_view decimals) {
   return decimals.size() > 1 && decimals.ends_with('0');
 }
 
+bool is_shaped_as_diagnosis(std::string_view cell, std::string_view decimals) {
+  return cell.substr(0, cell.find('.')).size() == 3 && decimals.size() <= 2;
+}
+
 bool ends_in_decimal_zero(std::string_view cell) {
   return cell.ends_with('0') && cell.find('.') != std::string_view::npos;
 }
@@ -36,6 +40,7 @@ Zeros zeros_of(std::span<const std::string_view> cells) {
   if (std::ranges::none_of(cells, ends_in_decimal_zero)) return Zeros::nothing;
   std::optional<std::size_t> length;
   bool lengths_differ = false;
+  bool diagnoses = true;
   bool fraction = false;
   bool padded = false;
   bool bare = false;
@@ -46,18 +51,19 @@ Zeros zeros_of(std::span<const std::string_view> cells) {
     if (!decimals) continue;
     lengths_differ |= length.value_or(decimals->size()) != decimals->size();
     length = decimals->size();
+    diagnoses &= is_shaped_as_diagnosis(cell, *decimals);
     fraction |= decimals->find_first_not_of('0') != std::string_view::npos;
     padded |= is_padded(*decimals);
     bare |= decimals->empty();
     point_zero |= *decimals == "0";
   }
   if (!fraction || !(padded || (bare && point_zero))) return Zeros::nothing;
-  return lengths_differ ? Zeros::telling : Zeros::padding;
+  if (lengths_differ) return Zeros::telling;
+  return diagnoses ? Zeros::of_diagnoses : Zeros::nothing;
 }
 
 std::optional<std::pair<std::size_t, std::size_t>> find_twin_diagnoses(
     std::span<const std::string_view> cells) {
-  constexpr std::size_t category_digits = 3;
   if (std::ranges::none_of(cells, ends_in_decimal_zero)) return std::nullopt;
   std::map<std::string_view, std::size_t> padded;  // By the spelling with one zero less.
   for (std::size_t cell = 0; cell < cells.size(); ++cell) {
@@ -65,8 +71,7 @@ std::optional<std::pair<std::size_t, std::size_t>> find_twin_diagnoses(
     const auto decimals = decimals_of(text);
     if (!decimals && is_other_number(text)) return std::nullopt;
     if (!decimals) continue;
-    if (text.substr(0, text.find('.')).size() != category_digits || decimals->size() > 2)
-      return std::nullopt;
+    if (!is_shaped_as_diagnosis(text, *decimals)) return std::nullopt;
     if (is_padded(*decimals)) padded.emplace(text.substr(0, text.size() - 1), cell);
   }
   for (std::size_t cell = 0; !padded.empty() && cell < cells.size(); ++cell) {

@@ -11,9 +11,9 @@ namespace roughcut {
 
 /// What the zeros that end some cells' decimals could mean.
 enum class Zeros {
-  nothing,  ///< There are none, or only the `.0` that a program gives whole numbers.
-  padding,  ///< Every cell has as many decimals, which a number format would explain.
-  telling,  ///< No program writes numbers so.
+  nothing,       ///< There are none, or only those of a number format: `.0`, or fixed decimals.
+  of_diagnoses,  ///< Fixed decimals, but every cell also has the shape of an ICD-9 diagnosis.
+  telling,       ///< No program writes numbers so.
 };
 
 Zeros zeros_of(std::span<const std::string_view> cells);

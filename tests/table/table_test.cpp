@@ -84,6 +84,7 @@ TEST(Column, DecimalCodesAreToldFromMeasurements) {
   EXPECT_EQ(labels_under("dx", {"428.0", "486", "401.9"})[0], "428.0");
   EXPECT_EQ(labels_under("dx", {"250.10", "414.01"})[0], "250.10");
   EXPECT_EQ(labels_under("x", {"2.50", "3.25"}, {.nominal = {"x"}})[0], "2.5");
+  EXPECT_EQ(labels_under("dx", {"0.10", "0.25"})[0], "0.1");
   EXPECT_EQ(labels_under("code", {"1", "1.0", "2"}), (Texts{"1", "1", "2"}));
 }
 
