@@ -126,7 +126,7 @@ Evaluation evaluate(const Dataset& data, const EvaluateOptions& options, Job& jo
   for (Code label = 0; label < all.target.values; ++label)
     labels.push_back(all.target.label(label));
   Scorecard scorecard(std::move(labels), options.seed);
-  const Folds folds(all, options.folds, options.seed);
+  const Folds folds(all, options.folds, options.seed, job);
 
   std::vector<double> accuracies;
   const Count at_once = folds_at_once(all.table, options.learn.style, job);

@@ -1,36 +1,29 @@
 #include "roughcut/model/folds.hpp"
 
-#include <algorithm>
-#include <tuple>
-
 #include "roughcut/job/random.hpp"
+#include "roughcut/model/keyed_rows.hpp"
 
 namespace roughcut {
 
-Folds::Folds(const Training& training, Count folds, Count seed)
+Folds::Folds(const Training& training, Count folds, Count seed, Job& job)
     : table_(training.table), folds_(folds) {
-  struct Card {
-    Code label;
-    Row row;
-    std::uint64_t hash;
+  const auto hash = [&](Row first, std::span<std::uint64_t> keys) {
+    const Code* label = &training.target.codes[first];
+    for (std::uint64_t& key : keys) key = scramble(seed, *label++);
+    for (const Column& column : table_.columns) {
+      const Code* code = &column.codes[first];
+      for (std::uint64_t& key : keys) key = scramble(key, *code++);
+    }
   };
-  std::vector<Card> cards(table_.rows);
-  for (Row row = 0; row < cards.size(); ++row) {
-    const Code label = training.target.codes[row];
-    cards[row] = {label, row, scramble(seed, label)};
+  order_.reserve(table_.rows);
+  for (const std::vector<Row>& rows : rows_by_label_and_key(training.target, hash, job)) {
+    order_.insert(order_.end(), rows.begin(), rows.end());
   }
-  for (const Column& column : table_.columns) {
-    for (Card& card : cards) card.hash = scramble(card.hash, column.codes[card.row]);
-  }
-  std::ranges::sort(cards, {},
-                    [](const Card& card) { return std::tuple(card.label, card.hash, card.row); });
-  order_.reserve(cards.size());
-  first_fold_.resize(cards.size());
+  first_fold_.resize(table_.rows);
   Count dealt = 0;
-  for (const Card& card : cards) {
-    order_.push_back(card.row);
-    first_fold_[card.row] = dealt % folds;
-    dealt += table_.weight(card.row);
+  for (const Row row : order_) {
+    first_fold_[row] = dealt % folds;
+    dealt += table_.weight(row);
   }
 }
 

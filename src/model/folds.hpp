@@ -18,7 +18,7 @@ struct WeightedRows {
 class Folds {
  public:
   /// `training` must outlive this.
-  Folds(const Training& training, Count folds, Count seed);
+  Folds(const Training& training, Count folds, Count seed, Job& job);
 
   /// In the order of the deal.
   [[nodiscard]] WeightedRows held_out(Count fold) const;

@@ -1,6 +1,6 @@
 #include "roughcut/model/roc.hpp"
 
-#include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 namespace roughcut {
 
@@ -10,7 +10,8 @@ std::optional<Roc> roc_of(std::vector<Scored> rows) {
   Count negatives = 0;
   for (const Scored& row : rows) (row.weight > 0 ? positives : negatives) += std::abs(row.weight);
   if (positives == 0 || negatives == 0) return std::nullopt;
-  std::ranges::sort(rows, std::greater(), &Scored::score);
+  boost::sort::pdqsort_branchless(
+      rows.begin(), rows.end(), [](const Scored& a, const Scored& b) { return a.score > b.score; });
 
   Roc roc{.points = {{0, 0}}};
   const auto is_far = [&](Evaluation::RocPoint point) {

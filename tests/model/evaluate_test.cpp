@@ -44,7 +44,7 @@ TEST(Folds, ShareOutEachLabelAndEachWeight) {
       {"a", "d", "n"}, {{"p", "x", "7"}, {"q", "x", "2"}, {"p", "y", "1"}, {"r", "y", "2"}})};
   Job job;
   const Training training = read_training(data, {.target = "d", .table = {.weight = "n"}}, job);
-  const Folds folds(training, 3, 0);
+  const Folds folds(training, 3, 0, job);
   std::vector<Count> dealt(4);
   for (Count fold = 0; fold < 3; ++fold) {
     std::vector<Count> by_label(2);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "roughcut/job/random.hpp"
+#include "roughcut/model/keyed_rows.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -32,43 +33,26 @@ Count share_of_a_label(std::vector<Count> rows, Count total) {
   return rows.back();
 }
 
-struct KeyedRow {
-  std::uint64_t key;
-  Row row;
-};
-
-// Each label's rows, with a hash of their bins.
-std::vector<std::vector<KeyedRow>> keyed_rows(const Training& training,
-                                              const Attributes& attributes, Job& job) {
-  const Table& table = training.table;
-  job.require_memory(table.rows * (sizeof(std::uint64_t) + 2 * sizeof(KeyedRow)));
-  std::vector<std::uint64_t> keys(table.rows);
-  for (const Attribute& attribute : attributes) {
-    job.check();
-    const std::vector<Code>& codes = table.columns[attribute.column].codes;
-    for (Row row = 0; row < table.rows; ++row) {
-      keys[row] = scrambled(keys[row] + attribute.bin_of_code[codes[row]] + 1);
+// By label, and then by a hash of their bins.
+std::vector<std::vector<Row>> rows_by_bins(const Training& training, const Attributes& attributes,
+                                           Job& job) {
+  const auto hash = [&](Row first, std::span<std::uint64_t> keys) {
+    for (const Attribute& attribute : attributes) {
+      const Code* code = &training.table.columns[attribute.column].codes[first];
+      for (std::uint64_t& key : keys) key = scrambled(key + attribute.bin_of_code[*code++] + 1);
     }
-  }
-  std::vector<std::vector<KeyedRow>> rows(training.target.values);
-  for (Row row = 0; row < table.rows; ++row) {
-    rows[training.target.codes[row]].push_back({keys[row], row});
-  }
-  job.parallel_for(rows.size(), [&](std::size_t label, std::size_t) {
-    job.check();
-    std::ranges::sort(rows[label], {}, &KeyedRow::key);
-  });
-  return rows;
+  };
+  return rows_by_label_and_key(training.target, hash, job);
 }
 
 // Takes a row at every `step` of weight.
-void draw_evenly(const Table& table, const std::vector<KeyedRow>& rows, double step,
+void draw_evenly(const Table& table, const std::vector<Row>& rows, double step,
                  std::vector<Row>& drawn) {
   Count taken = 0;
   Count passed = 0;
-  for (const KeyedRow& keyed : rows) {
-    passed += table.weight(keyed.row);
-    for (; (double(taken) + 0.5) * step < double(passed); ++taken) drawn.push_back(keyed.row);
+  for (const Row row : rows) {
+    passed += table.weight(row);
+    for (; (double(taken) + 0.5) * step < double(passed); ++taken) drawn.push_back(row);
   }
 }
 
@@ -91,7 +75,7 @@ Examples draw_examples(const Training& training, const Attributes& attributes, J
     label_rows[training.target.codes[row]] += table.weight(row);
   }
   const Count share = share_of_a_label(label_rows, affordable_examples(attributes, labels));
-  const auto rows = keyed_rows(training, attributes, job);
+  const auto rows = rows_by_bins(training, attributes, job);
 
   Examples examples{.starts = {0}};
   std::vector<Row> drawn;

@@ -44,11 +44,12 @@ void ListSearch::sweep(DraftList& list, const Merit& merit, double slack) {
   Run done{.reach = sample_.filled()};
   for (std::size_t place = 0; place <= size; ++place) {
     job_.check();
+    std::vector<double> wrong;
     for (std::size_t tried = 0; tried < tries; ++tried) {
       if (done.rules.size() + size - place >= max_rules_) break;
-      if (const auto label = needy_label(done.reach, right[place])) {
-        add_new(done, *label, right[place], -slack * random_.share(), 1);
-      }
+      if (wrong.empty()) wrong = needs(done.reach, right[place]);
+      const auto label = needy_label(wrong);
+      if (label && add_new(done, *label, right[place], -slack * random_.share(), 1)) wrong.clear();
     }
     if (place == size) break;
 
@@ -91,17 +92,25 @@ double ListSearch::profit(const DraftList& list, const Merit& merit) const {
   return profit + double(mass_of(sample_, list.fallback, reach, reach));
 }
 
-// Draws a label by how much of it is now wrong.
-std::optional<Code> ListSearch::needy_label(const Slots& reach, const Slots& right) {
+// For each label, how much of it is now wrong.
+std::vector<double> ListSearch::needs(const Slots& reach, const Slots& right) const {
   Slots wrong = reach;
   remove_slots(wrong, right);
+  std::vector<double> masses(sample_.labels());
+  for (Code label = 0; label < sample_.labels(); ++label) {
+    masses[label] = double(mass_of(sample_, label, wrong, wrong));
+  }
+  return masses;
+}
+
+// Draws a label by its need.
+std::optional<Code> ListSearch::needy_label(const std::vector<double>& needs) {
   std::optional<Code> drawn;
   double total = 0;
   for (Code label = 0; label < sample_.labels(); ++label) {
-    const auto mass = double(mass_of(sample_, label, wrong, wrong));
-    if (mass <= merit_.literal_price) continue;
-    total += mass;
-    if (random_.chance(mass / total)) drawn = label;
+    if (needs[label] <= merit_.literal_price) continue;
+    total += needs[label];
+    if (random_.chance(needs[label] / total)) drawn = label;
   }
   return drawn;
 }
@@ -162,7 +171,7 @@ ListSearch::Run ListSearch::rival_of(const ListedRule& rule, const Slots& reach,
   Run rival{.reach = reach};
   const Code label = random_.chance(same_label_chance)
                          ? rule.label
-                         : needy_label(reach, right).value_or(rule.label);
+                         : needy_label(needs(reach, right)).value_or(rule.label);
   if (add_new(rival, label, right, 0, std::pow(strictest_rival, random_.share()))) {
     add_polished(rival, rule, right, 0);
   }

@@ -34,7 +34,8 @@ class ListSearch {
     double profit = 0;
   };
 
-  std::optional<Code> needy_label(const Slots& reach, const Slots& right);
+  [[nodiscard]] std::vector<double> needs(const Slots& reach, const Slots& right) const;
+  std::optional<Code> needy_label(const std::vector<double>& needs);
   bool add_new(Run& run, Code label, const Slots& right, double bar, double strictness);
   bool add_polished(Run& run, ListedRule rule, const Slots& right, double bar);
   bool add_if_profitable(Run& run, ListedRule rule, double bar);

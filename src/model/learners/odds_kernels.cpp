@@ -114,20 +114,34 @@ void scale_odds(const LabelOdds& label, const Word* inside, float factor_inside,
 }
 
 void normalize_odds(std::span<SlotValues> odds, std::span<SlotValues> totals) {
+  // Each label's part of a run is read in order, and all the parts stay in the cache.
+  constexpr std::size_t run = 8;
   const auto one = hn::Set(floats, 1.0F);
-  for (std::size_t word = 0; word < totals.size(); ++word) {
-    for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
-      auto total = hn::Zero(floats);
-      for (std::size_t at = word; at < odds.size(); at += totals.size()) {
-        total = hn::Add(total, hn::Load(floats, &odds[at].of_slot[slot]));
+  for (std::size_t first = 0; first < totals.size(); first += run) {
+    const auto sums = totals.subspan(first, std::min(run, totals.size() - first));
+    const auto for_each_vector = [&](std::size_t start, auto step) HWY_ATTR {
+      for (std::size_t word = 0; word < sums.size(); ++word) {
+        for (std::size_t slot = 0; slot < word_bits; slot += hn::Lanes(floats)) {
+          step(&odds[start + word].of_slot[slot], &sums[word].of_slot[slot]);
+        }
       }
-      const auto factor = hn::Div(one, total);
-      for (std::size_t at = word; at < odds.size(); at += totals.size()) {
-        const auto scaled = hn::Mul(hn::Load(floats, &odds[at].of_slot[slot]), factor);
-        hn::Store(hn::Max(scaled, hn::Set(floats, least_odds)), floats, &odds[at].of_slot[slot]);
-      }
-      hn::Store(one, floats, &totals[word].of_slot[slot]);
+    };
+    std::ranges::fill(sums, SlotValues{});
+    for (std::size_t start = first; start < odds.size(); start += totals.size()) {
+      for_each_vector(start, [](const float* own, float* sum) HWY_ATTR {
+        hn::Store(hn::Add(hn::Load(floats, sum), hn::Load(floats, own)), floats, sum);
+      });
     }
+    for_each_vector(first, [&](const float*, float* sum) HWY_ATTR {
+      hn::Store(hn::Div(one, hn::Load(floats, sum)), floats, sum);
+    });
+    for (std::size_t start = first; start < odds.size(); start += totals.size()) {
+      for_each_vector(start, [](float* own, const float* factor) HWY_ATTR {
+        const auto scaled = hn::Mul(hn::Load(floats, own), hn::Load(floats, factor));
+        hn::Store(hn::Max(scaled, hn::Set(floats, least_odds)), floats, own);
+      });
+    }
+    for (SlotValues& sum : sums) sum.of_slot.fill(1);
   }
 }
 

@@ -63,14 +63,15 @@ std::vector<ModelRule> learn_vote(const Training& training, Job& job) {
     scores.resize(sample.labels());
     scores[rule.label] += rule.weight;
   }
-  std::vector<ModelRule> rules;
+  std::multimap<double, ModelRule, std::greater<>> by_spread;
   for (auto& [draft, scores] : scores_of) {
     ModelRule rule = rule_of(draft, attributes, training);
     rule.scores = std::move(scores);
     simplify(rule.scores);
-    if (spread(rule) > 0) rules.push_back(std::move(rule));
+    if (const double size = spread(rule); size > 0) by_spread.emplace(size, std::move(rule));
   }
-  std::ranges::stable_sort(rules, std::greater{}, spread);
+  std::vector<ModelRule> rules;
+  for (auto& [size, rule] : by_spread) rules.push_back(std::move(rule));
   simplify(vote.intercepts);
   rules.push_back({.scores = std::move(vote.intercepts)});
   return rules;
