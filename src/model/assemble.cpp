@@ -4,8 +4,6 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "roughcut/model/matcher.hpp"
-
 namespace roughcut {
 namespace {
 
@@ -95,42 +93,6 @@ std::vector<double> probabilities(const ModelRule& rule, std::span<const LabelTa
 }
 
 }  // namespace
-
-std::vector<LabelTally> tally_rules(const Model& model, const std::vector<FeatureCells>& cells,
-                                    std::span<const Code> labels, std::span<const Count> weights,
-                                    Job& job) {
-  const Matcher matcher(model, cells, Matcher::Blocked::shown, job);
-  const std::size_t rules = model.rules.size();
-  const std::size_t size = rules * model.labels();
-  job.require_memory(job.threads() * size * sizeof(LabelTally));
-  std::vector<std::vector<LabelTally>> shares(job.threads(), std::vector<LabelTally>(size));
-  const bool all_vote = model.style == Style::vote;
-
-  const auto count_row = [&](std::size_t row, Matcher::Slots slots, std::size_t worker) {
-    LabelTally* of_rule = &shares[worker][labels[row] * rules];
-    const Count weight = weights.empty() ? 1 : weights[row];
-    bool open = true;
-    matcher.for_each_match(slots, [&](std::uint32_t rule) {
-      of_rule[rule].covered += weight;
-      if (open && !matcher.block_met(slots, rule)) {
-        of_rule[rule].decided += weight;
-        open = all_vote;
-      }
-      return true;
-    });
-  };
-  matcher.for_each_row(labels.size(), {}, job, count_row);
-
-  std::vector<LabelTally> total(size);
-  for (const std::vector<LabelTally>& share : shares) {
-    for (std::size_t at = 0; at < size; ++at) {
-      LabelTally& sum = total[at % rules * model.labels() + at / rules];
-      sum.covered += share[at].covered;
-      sum.decided += share[at].decided;
-    }
-  }
-  return total;
-}
 
 void set_counts(Model& model, std::span<const LabelTally> all_tallies,
                 const std::vector<double>& label_weights) {

@@ -1,6 +1,6 @@
 #include "roughcut/model/predict.hpp"
 
-#include "roughcut/model/decide.hpp"
+#include "roughcut/model/matching/decide.hpp"
 #include "roughcut/model/sheet_cells.hpp"
 
 namespace roughcut {
@@ -18,14 +18,9 @@ Predictions predict(const Model& model, const Sheet& sheet, const PredictOptions
                     Job& job) {
   job.begin("predicting");
   const SheetCells cells(model, sheet, options.cells, job, options.left_out);
-  const Matcher matcher(
-      model, cells.cells(),
-      options.explain ? Matcher::Blocked::shown : Matcher::Blocked::may_be_skipped, job);
-  Predictions answers = decide(model, matcher, sheet.rows(), options, {}, job);
-  for (Row row = 0; row < answers.explanations.size(); ++row) {
-    job.check();
-    answers.explanations[row].unknown = cells.unknown_in(row);
-  }
+  Predictions answers =
+      decide(model, Matcher(model, cells.cells(), job), sheet.rows(), options, job);
+  if (options.explain) cells.explain_unknown(answers.explanations, job);
   return answers;
 }
 

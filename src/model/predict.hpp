@@ -32,6 +32,9 @@ struct Explanation {
     std::string cell;  ///< What an unseen cell holds.
   };
 
+  /// A vote may have hundreds of rules in either list, and gives only the first few.
+  static constexpr std::size_t most_of_a_vote = 5;
+
   std::vector<Blocked> blocked;       ///< Rules that matched, and would have had a say.
   std::vector<Unknown> unknown;       ///< Among the features that the model uses.
   std::vector<std::uint32_t> voters;  ///< In a vote, the rules that gave the answer most, in order.

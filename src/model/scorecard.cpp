@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "roughcut/job/random.hpp"
-#include "roughcut/model/decide.hpp"
+#include "roughcut/model/matching/decide.hpp"
 #include "roughcut/model/roc.hpp"
 
 namespace roughcut {
@@ -41,14 +41,12 @@ Scorecard::Scorecard(std::vector<std::string> labels, Count seed)
 
 double Scorecard::add(const Model& model, const TestRows& test, Job& job) {
   const bool is_vote = model.style == Style::vote;
-  const Matcher matcher(model, test.cells, Matcher::Blocked::may_be_skipped, job);
-  const Predictions got =
-      decide(model, matcher, test.labels.size(), {.probabilities = is_vote}, {}, job);
+  const Matcher matcher(model, test.cells, job);
+  Predictions got = decide(model, matcher, test.labels.size(), {.probabilities = is_vote}, job);
   model_labels_ = model.labels();
 
   // A list gives the same probabilities whenever one rule decides, so its rows are merged.
-  std::map<std::pair<std::uint32_t, Code>, Count> by_rule;
-  const std::size_t first = probabilities_.size();
+  boost::unordered_flat_map<std::pair<std::uint32_t, Code>, Count> by_rule;
   Count rows = 0;
   Count right = 0;
   for (std::size_t row = 0; row < got.size(); ++row) {
@@ -58,44 +56,37 @@ double Scorecard::add(const Model& model, const TestRows& test, Job& job) {
     confusion_[label][got.labels[row]] += weight;
     rows += weight;
     right += label == got.labels[row] ? weight : 0;
-    if (is_vote)
-      answers_.push_back({label, weight, first + row * model_labels_});
-    else
+    if (is_vote) {
+      answers_.push_back({label, weight, &got.probabilities[row * model_labels_]});
+    } else {
       by_rule[{got.rules[row], label}] += weight;
+    }
   }
-  job.require_memory((first + got.probabilities.size()) * sizeof(double));
-  probabilities_.insert(probabilities_.end(), got.probabilities.begin(), got.probabilities.end());
+  std::vector<double>& kept = probabilities_.emplace_back(std::move(got.probabilities));
   for (std::size_t rule = 0; !is_vote && rule < model.rules.size(); ++rule) {
     const std::vector<double>& scores = model.rules[rule].scores;
-    probabilities_.insert(probabilities_.end(), scores.begin(), scores.end());
+    kept.insert(kept.end(), scores.begin(), scores.end());
   }
   for (const auto& [key, weight] : by_rule) {
-    answers_.push_back({key.second, weight, first + std::size_t{key.first} * model_labels_});
+    answers_.push_back({key.second, weight, &kept[std::size_t{key.first} * model_labels_]});
   }
 
-  add_blanked(model, test, rows, job);
+  add_blanked(model, matcher, test, rows, job);
   ++models_;
   rules_ += static_cast<Count>(model.rules.size());
   conditions_ += model.conditions();
   return share(right, rows);
 }
 
-void Scorecard::add_blanked(const Model& model, const TestRows& test, Count rows, Job& job) {
+void Scorecard::add_blanked(const Model& model, const Matcher& matcher, const TestRows& test,
+                            Count rows, Job& job) {
   const std::vector<Row> sample = spaced_rows(test, rows);
-  std::vector<FeatureCells> cells = test.cells;
-  std::vector<std::vector<Code>> codes(cells.size());
-  for (std::size_t feature = 0; feature < cells.size(); ++feature) {
-    if (cells[feature].codes.empty()) continue;
-    for (const Row row : sample) codes[feature].push_back(cells[feature].codes[row]);
-    cells[feature].codes = codes[feature];
-  }
-  const Matcher matcher(model, cells, Matcher::Blocked::may_be_skipped, job);
   for (std::size_t step = 0; step < blanked_shares.size(); ++step) {
-    const Blanking blanking{blanked_shares[step], scramble(seed_, models_)};
-    const Predictions got = decide(model, matcher, sample.size(), {}, blanking, job);
+    const RowChoice blanked{sample.size(), sample, blanked_shares[step], scramble(seed_, models_)};
+    const std::vector<Code> got = decide_labels(model, matcher, blanked, job);
     Count right = 0;
     for (std::size_t at = 0; at < sample.size(); ++at)
-      right += got.labels[at] == test.labels[sample[at]] ? 1 : 0;
+      right += got[at] == test.labels[sample[at]] ? 1 : 0;
     right_when_blanked_[step] +=
         share(right, static_cast<Count>(sample.size())) * static_cast<double>(rows);
   }
@@ -116,8 +107,7 @@ void Scorecard::fill_label(Code label, Evaluation::Label& figures) const {
   std::vector<Scored> scored;
   scored.reserve(answers_.size());
   for (const Answer& answer : answers_) {
-    const double score =
-        label < model_labels_ ? probabilities_[answer.first_probability + label] : 0;
+    const double score = label < model_labels_ ? answer.probabilities[label] : 0;
     scored.push_back({score, answer.label == label ? answer.weight : -answer.weight});
   }
   if (auto curve = roc_of(std::move(scored))) {

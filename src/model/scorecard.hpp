@@ -1,10 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
-#include "roughcut/model/cells.hpp"
 #include "roughcut/model/evaluate.hpp"
+#include "roughcut/model/matching/matcher.hpp"
 
 namespace roughcut {
 
@@ -34,17 +35,18 @@ class Scorecard {
   struct Answer {
     Code label;
     Count weight;
-    std::size_t first_probability;
+    const double* probabilities;
   };
 
-  void add_blanked(const Model& model, const TestRows& test, Count rows, Job& job);
+  void add_blanked(const Model& model, const Matcher& matcher, const TestRows& test, Count rows,
+                   Job& job);
   void fill_label(Code label, Evaluation::Label& figures) const;
 
   std::vector<std::string> labels_;
   Count seed_;
   std::vector<std::vector<Count>> confusion_;
   std::vector<Answer> answers_;
-  std::vector<double> probabilities_;
+  std::deque<std::vector<double>> probabilities_;  ///< For each model; the answers point here.
   Code model_labels_ = 0;
   std::vector<double> right_when_blanked_;
   Count models_ = 0;

@@ -134,11 +134,7 @@ void SheetCells::tell_of_absent(std::span<const std::string> left_out, Job& job)
 void SheetCells::tell_of_unseen(Job& job) const {
   std::vector<std::string> examples;
   for (std::size_t feature = 0; feature < sources_.size(); ++feature) {
-    const Source& source = sources_[feature];
-    const bool any =
-        !source.strays.empty() ||
-        (!source.has_ranges && std::ranges::count(cells_[feature].values, FeatureCells::no_value) >
-                                   (source.column.missing ? 1 : 0));
+    const bool any = may_be_unseen(feature);
     for (Row row = 0; any && row < sheet_.rows(); ++row) {
       if (!is_unseen(feature, row)) continue;
       examples.push_back(fmt::format("{} in column {} ({})", in_quotes(cell_text(feature, row)),
@@ -149,6 +145,13 @@ void SheetCells::tell_of_unseen(Job& job) const {
   if (examples.empty()) return;
   job.notice(
       fmt::format("values that training never saw are unknown, such as {}", some_of(examples)));
+}
+
+bool SheetCells::may_be_unseen(std::size_t feature) const {
+  const Source& source = sources_[feature];
+  return !source.strays.empty() ||
+         (!source.has_ranges && std::ranges::count(cells_[feature].values, FeatureCells::no_value) >
+                                    (source.column.missing ? 1 : 0));
 }
 
 bool SheetCells::is_unseen(std::size_t feature, Row row) const {
@@ -165,23 +168,29 @@ std::string SheetCells::cell_text(std::size_t feature, Row row) const {
   return std::string(trimmed(stored.text(stored.codes[row])));
 }
 
-std::vector<Explanation::Unknown> SheetCells::unknown_in(Row row) const {
+void SheetCells::explain_unknown(std::span<Explanation> rows, Job& job) const {
   using Cause = Explanation::Unknown::Cause;
-  std::vector<Explanation::Unknown> unknown;
   for (std::uint32_t feature = 0; feature < sources_.size(); ++feature) {
+    job.check();
     const Source& source = sources_[feature];
     const FeatureCells& cells = cells_[feature];
-    if (!source.used) continue;
-    if (!source.index) {
-      unknown.push_back({feature, Cause::absent});
-    } else if (is_unseen(feature, row)) {
-      unknown.push_back({feature, Cause::unseen, cell_text(feature, row)});
-    } else if (cells.numbers.empty() ? cells.codes[row] == source.column.missing
-                                     : std::isnan(cells.numbers[cells.codes[row]])) {
-      unknown.push_back({feature, Cause::missing});
+    const bool any_unseen = may_be_unseen(feature);
+    const bool all_known =
+        source.index && !any_unseen && !source.column.missing &&
+        std::ranges::none_of(cells.numbers, [](double x) { return std::isnan(x); });
+    if (!source.used || all_known) continue;
+    for (Row row = 0; row < rows.size(); ++row) {
+      std::vector<Explanation::Unknown>& unknown = rows[row].unknown;
+      if (!source.index) {
+        unknown.push_back({feature, Cause::absent});
+      } else if (any_unseen && is_unseen(feature, row)) {
+        unknown.push_back({feature, Cause::unseen, cell_text(feature, row)});
+      } else if (cells.numbers.empty() ? cells.codes[row] == source.column.missing
+                                       : std::isnan(cells.numbers[cells.codes[row]])) {
+        unknown.push_back({feature, Cause::missing});
+      }
     }
   }
-  return unknown;
 }
 
 }  // namespace roughcut

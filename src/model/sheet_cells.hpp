@@ -19,8 +19,8 @@ class SheetCells {
   SheetCells& operator=(const SheetCells&) = delete;
 
   [[nodiscard]] const std::vector<FeatureCells>& cells() const { return cells_; }
-  /// The features that the model uses and the row leaves unknown.
-  [[nodiscard]] std::vector<Explanation::Unknown> unknown_in(Row row) const;
+  /// Gives each row the features that the model uses and the row leaves unknown.
+  void explain_unknown(std::span<Explanation> rows, Job& job) const;
 
  private:
   struct Source {
@@ -36,6 +36,7 @@ class SheetCells {
   void read(std::size_t feature, const CellOptions& options);
   void tell_of_absent(std::span<const std::string> left_out, Job& job) const;
   void tell_of_unseen(Job& job) const;
+  [[nodiscard]] bool may_be_unseen(std::size_t feature) const;
   [[nodiscard]] bool is_unseen(std::size_t feature, Row row) const;
   [[nodiscard]] std::string cell_text(std::size_t feature, Row row) const;
 

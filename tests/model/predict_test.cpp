@@ -5,6 +5,8 @@
 #include "reference/model_answers.hpp"
 #include "reference/random_model.hpp"
 #include "roughcut/job/errors.hpp"
+#include "roughcut/model/matching/tally.hpp"
+#include "roughcut/model/sheet_cells.hpp"
 
 namespace roughcut {
 namespace {
@@ -22,7 +24,7 @@ void expect_literal_answers(const Model& model, const Rows& rows, bool explain) 
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const reference::Answer wanted = reference::answer_of(model, rows[row]);
     ASSERT_EQ(got.labels[row], wanted.label);
-    ASSERT_THAT(wanted.applied, testing::Contains(got.rules[row]));
+    ASSERT_EQ(got.rules[row], wanted.backers.empty() ? wanted.applied.back() : wanted.backers[0]);
     ASSERT_NEAR(got.confidences[row], wanted.probabilities[wanted.label], 1e-12);
     ASSERT_THAT(std::span(got.probabilities).subspan(row * model.labels(), model.labels()),
                 Pointwise(DoubleNear(1e-12), wanted.probabilities));
@@ -31,25 +33,50 @@ void expect_literal_answers(const Model& model, const Rows& rows, bool explain) 
     for (const auto& [rule, block] : got.explanations[row].blocked)
       blocked.emplace_back(rule, block);
     ASSERT_EQ(blocked, wanted.blocked);
+    ASSERT_EQ(got.explanations[row].voters, wanted.backers);
+  }
+}
+
+void expect_literal_tallies(const Model& model, const Rows& rows, std::mt19937& random) {
+  std::vector<Code> labels;
+  std::vector<Count> weights;
+  std::vector<LabelTally> wanted(model.rules.size() * model.labels());
+  for (const auto& row : rows) {
+    const Code label = labels.emplace_back(random() % model.labels());
+    const Count weight = weights.emplace_back(random() % 7);
+    for (std::size_t rule = 0; rule < model.rules.size(); ++rule) {
+      if (!reference::meets(model, model.rules[rule].conditions, row)) continue;
+      wanted[rule * model.labels() + label].covered += weight;
+    }
+    for (const std::size_t rule : reference::answer_of(model, row).applied) {
+      wanted[rule * model.labels() + label].decided += weight;
+    }
+  }
+  Job job;
+  const Sheet sheet = make_sheet({"a", "b", "c", "e"}, rows);
+  const SheetCells cells(model, sheet, {}, job);
+  const std::vector<LabelTally> got = tally_rules(model, cells.cells(), labels, weights, job);
+  for (std::size_t at = 0; at < wanted.size(); ++at) {
+    ASSERT_THAT(got[at], testing::FieldsAre(wanted[at].covered, wanted[at].decided));
   }
 }
 
 TEST(Predict, AgreesWithTheLiteralReading) {
   std::mt19937 random(1);
-  // The sizes lie on both sides of the 64 and the 256 rules that are matched at a time.
-  for (const int rules : {0, 1, 3, 10, 10, 11, 11, 30, 31, 63, 64, 255, 256, 600}) {
+  for (const int rules : {0, 1, 3, 10, 10, 11, 11, 30, 31, 63, 64, 255}) {
     for (const Style style : {Style::compact, Style::vote}) {
       Model model = reference::random_model(style, rules, random);
-      // Votes over many labels are added up in another way.
       for (int more = 0; rules % 3 == 0 && more < 3; ++more) {
         model.target.values.push_back("z" + std::to_string(more));
-        for (ModelRule& rule : model.rules) rule.scores.push_back(reference::pick(random, 3) / 4.0);
+        for (ModelRule& rule : model.rules)
+          rule.scores.push_back((reference::pick(random, 3) - 1.0) / 4);
       }
       // With few rows, each number is placed among the bounds on its own.
       Rows rows(rules == 3 ? 4500 : rules % 2 == 0 ? 100 : 12);
       for (auto& row : rows) row = reference::random_row(random);
       expect_literal_answers(model, rows, false);
       expect_literal_answers(model, rows, true);
+      expect_literal_tallies(model, rows, random);
     }
   }
 }

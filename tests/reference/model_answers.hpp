@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ struct Answer {
   std::vector<double> probabilities;
   std::vector<std::uint32_t> applied;  ///< The rule that decided, or all that voted.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> blocked;
+  std::vector<std::uint32_t> backers;  ///< The voters that did most for the label.
 };
 
 inline Answer answer_of(const Model& model, const std::vector<std::string>& row) {
@@ -56,6 +58,18 @@ inline Answer answer_of(const Model& model, const std::vector<std::string>& row)
     if (model.style != Style::vote) return answer;
   }
   answer.label = static_cast<Code>(std::ranges::max_element(sums) - sums.begin());
+  const auto lead = [&](std::uint32_t rule) {
+    const std::vector<double>& scores = model.rules[rule].scores;
+    return scores[answer.label] -
+           std::accumulate(scores.begin(), scores.end(), 0.0) / model.labels();
+  };
+  for (const std::uint32_t rule : answer.applied) {
+    if (rule + 1 < model.rules.size() && lead(rule) > 0) answer.backers.push_back(rule);
+  }
+  std::ranges::stable_sort(answer.backers, std::greater(), lead);
+  constexpr std::size_t most_explained = 5;
+  answer.backers.resize(std::min(answer.backers.size(), most_explained));
+  answer.blocked.resize(std::min(answer.blocked.size(), most_explained));
   double total = 0;
   for (double& sum : sums) total += sum = std::exp(sum);
   for (double& sum : sums) sum /= total;
