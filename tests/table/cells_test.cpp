@@ -7,6 +7,7 @@
 #include <random>
 
 #include "roughcut/table/arrow_values.hpp"
+#include "roughcut/table/classes.hpp"
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/dictionary.hpp"
 #include "roughcut/table/folding.hpp"
@@ -118,6 +119,29 @@ void expect_ranks(const std::vector<Value>& values) {
   ASSERT_EQ(ranks.distinct, expected.size());
   for (std::size_t item = 0; item < values.size(); ++item)
     ASSERT_EQ(ranks.of_item[item], expected[values[item]]);
+}
+
+TEST(Classes, AgreeWithAMap) {
+  std::mt19937 random(1);
+  for (const std::size_t rows : {1, 127, 128, 129, 6000}) {
+    for (const Code spread : {1U, 1U << 12, 1U << 29}) {
+      std::vector<std::vector<Code>> columns(7, std::vector<Code>(rows));
+      for (auto& codes : columns)
+        std::ranges::generate(codes, [&] { return random() % 4 * spread; });
+      const Classes classes =
+          classes_of(std::vector<std::span<const Code>>(columns.begin(), columns.end()), rows);
+      std::map<std::vector<Code>, Code> expected;
+      for (Row row = 0; row < rows; ++row) {
+        std::vector<Code> key;
+        key.reserve(columns.size());
+        for (const auto& codes : columns) key.push_back(codes[row]);
+        const auto [found, is_new] = expected.emplace(key, expected.size());
+        ASSERT_EQ(classes.of_row[row], found->second);
+        ASSERT_EQ(classes.first_rows.at(found->second) == row, is_new);
+      }
+      EXPECT_EQ(classes.size(), expected.size());
+    }
+  }
 }
 
 TEST(RanksAndDictionary, AgreeWithAMap) {
