@@ -21,7 +21,7 @@ class Lines {
     while (!text_.empty()) {
       if (next_feed_ == nullptr || next_feed_ < text_.data())
         next_feed_ = text_.data() + std::min(text_.find('\n'), text_.size());
-      const std::string_view line(text_.data(), next_feed_);
+      const std::string_view line = text_.substr(0, next_feed_ - text_.data());
       const std::size_t end = std::min(line.find('\r'), line.size());
       rest_ = trimmed(text_.substr(0, end));
       text_.remove_prefix(std::min(end + (text_.substr(end, 2) == "\r\n" ? 2 : 1), text_.size()));

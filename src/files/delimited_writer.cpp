@@ -39,7 +39,9 @@ void notice_formulas(const Sheet& sheet, Job& job) {
     return text.find('=') != text.npos || text.find('(') != text.npos ||
            text.find('|') != text.npos;
   };
-  const auto could_run = [&](auto text) { return has_call(text) && looks_like_formula(text); };
+  const auto could_run = [&](std::string_view text) {
+    return has_call(text) && looks_like_formula(text);
+  };
   for (const SheetColumn& column : sheet.columns) {
     bool found = could_run(column.name);
     const std::size_t suspects = has_call(column.texts.bytes()) ? column.texts.size() : 0;

@@ -83,9 +83,10 @@ class Dictionary {
       }
       return all;
     }();
+    const char* const bytes = text.begin();
     const auto [head, tail] = masks[text.size()];
-    return {load<std::uint64_t>(text.data()) & head,
-            (load<std::uint64_t>(text.data() + 8) & tail) | text.size() << size_shift};
+    return {load<std::uint64_t>(bytes) & head,
+            (load<std::uint64_t>(bytes + 8) & tail) | text.size() << size_shift};
   }
 
   // The loads overlap, so that none goes past the text.
