@@ -33,6 +33,13 @@ class Dictionary {
     }
   }
 
+  /// Whether look-ups wait for memory, so that it pays to `fetch` each a little earlier.
+  [[nodiscard]] bool is_large() const { return taken_ > cached_entries; }
+  void fetch(std::string_view text, bool padded) const {
+    if (padded && text.size() < key_bytes)
+      __builtin_prefetch(&slots_[first_place(masked_key(text))]);
+  }
+
   /// Adds an entry without looking for an equal one; `code_of` will not find it either.
   Code append(std::string_view text) {
     texts_.push_back(text);
@@ -59,6 +66,7 @@ class Dictionary {
       return ((head ^ other.head) | (tail ^ other.tail)) == 0;
     }
   };
+  static constexpr std::size_t cached_entries = 8192;
   static constexpr int size_shift = 56;
   static constexpr std::uint64_t vacant = ~std::uint64_t{0};
   static constexpr std::uint64_t hashed = vacant - 1;
@@ -144,6 +152,7 @@ class ColumnBuilder {
   template <typename Cell>
   void add_all(std::size_t count, Cell cell) {
     constexpr std::size_t block = 2048;  // Divides `trial_rows`, and stays in the cache.
+    constexpr std::size_t ahead = 16;
     for (std::size_t first = 0, end = 0; first < count; first = end) {
       end = std::min(count, first + block - codes_.size() % block);
       codes_.resize(codes_.size() + end - first);
@@ -152,10 +161,17 @@ class ColumnBuilder {
         for (std::size_t at = first; at < end; ++at) *to++ = dictionary_.append(cell(at).first);
         continue;
       }
-      for (std::size_t at = first; at < end; ++at) {
+      const auto look_up = [&](std::size_t at) __attribute__((always_inline)) {
         const auto [text, padded] = cell(at);
         *to++ = dictionary_.code_of(text, padded);
+      };
+      std::size_t at = first;
+      for (const bool fetches = dictionary_.is_large(); fetches && at + ahead < end; ++at) {
+        const auto [text, padded] = cell(at + ahead);
+        dictionary_.fetch(text, padded);
+        look_up(at);
       }
+      for (; at < end; ++at) look_up(at);
       if (codes_.size() == trial_rows) end_trial();
     }
   }
