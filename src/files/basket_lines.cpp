@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "roughcut/files/layout.hpp"
-#include "roughcut/files/plain_rows.hpp"
 #include "roughcut/table/baskets.hpp"
 #include "roughcut/table/limits.hpp"
 
@@ -22,40 +20,19 @@ Dialect add_lines(std::string_view text, const std::string& source, std::optiona
         "--delimiter {} or --delimiter {}",
         source, delimiter_name(layout.dialect.delimiter), delimiter_name(*layout.rival)));
   }
-  constexpr std::size_t block_bytes = 1 << 18;
-  const char mark = layout.dialect.delimiter;
+  RecordSplitter records(text, layout.dialect.delimiter, source, layout.body);
   bool after_blank = false;
-  for (RecordSplitter::Position at = layout.body; at.offset < text.size();) {
-    job.check();
-    std::string_view block = text.substr(at.offset, block_bytes);
-    block = block.substr(0, std::min(block.rfind('\n'), block.size() - 1) + 1);
-    const std::size_t end = at.offset + block.size();
-    if (const auto plain = PlainRows::split(block, mark)) {
-      const bool padded = text.size() - end >= Dictionary::key_bytes;
-      std::string scratch;
-      for (std::size_t row = 0, cell = 0; row < plain->rows(); ++row) {
-        for (; cell < plain->row_end(row); ++cell) {
-          const std::string_view item = plain->cell(cell, scratch);
-          builder.add(item, padded && scratch.empty());
-        }
-        builder.end_basket(at.line + row, std::exchange(after_blank, false));
-      }
-      at = {end, at.line + plain->rows()};
-      continue;
+  for (std::size_t count = 0; records.next(limits::basket_items); ++count) {
+    if (count % 256 == 0) job.check();
+    if (records.cells().size() > limits::basket_items) {
+      throw InputError(fmt::format("{}: the basket has more items than the limit of {}",
+                                   records.place(), limits::basket_items));
     }
-    RecordSplitter records(text, mark, source, at);
-    while (records.position().offset < end && records.next(limits::basket_items)) {
-      if (records.cells().size() > limits::basket_items) {
-        throw InputError(fmt::format("{}: the basket has more items than the limit of {}",
-                                     records.place(), limits::basket_items));
-      }
-      if (!records.is_blank()) {
-        for (const std::string_view item : records.cells()) builder.add(item);
-        builder.end_basket(records.line(), after_blank);
-      }
-      after_blank = records.is_blank();
+    if (!records.is_blank()) {
+      for (const std::string_view item : records.cells()) builder.add(item);
+      builder.end_basket(records.line(), after_blank);
     }
-    at = records.position();
+    after_blank = records.is_blank();
   }
   return layout.dialect;
 }

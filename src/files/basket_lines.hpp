@@ -16,8 +16,8 @@ class BasketLinesBuilder {
  public:
   explicit BasketLinesBuilder(std::string source) : source_(std::move(source)) {}
 
-  void add(std::string_view item, bool padded = false) {
-    if (!item.empty()) items_.add(item, padded);
+  void add(std::string_view item) {
+    if (!item.empty()) items_.add(item);
   }
   void end_basket(std::size_t line, bool after_blank = false);
   [[nodiscard]] const std::vector<BasketLine>& top() const { return top_; }

@@ -1,13 +1,16 @@
 #include "roughcut/io/csv_reader.hpp"
 
+#include <arrow/csv/parser.h>
+#include <arrow/memory_pool.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
-#include "roughcut/files/plain_rows.hpp"
 #include "roughcut/table/dictionary.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/table/limits.hpp"
 
 namespace roughcut {
@@ -16,9 +19,39 @@ namespace {
 struct Block {
   std::size_t begin = 0;
   std::size_t end = 0;
-  std::optional<PlainRows> plain;
-  Strings cells;  // If they are not plain: row by row, as many as the header has.
+  std::unique_ptr<arrow::csv::BlockParser> parsed;
+  Strings cells;  // If Arrow's result was not kept: row by row, as many as the header has.
 };
+
+// The number of lines, if each could be a row and Arrow reads it as RecordSplitter would.
+std::optional<std::size_t> plain_lines(std::string_view text, char delimiter) {
+  if (delimiter == ' ' || text.size() > limits::cell_bytes || !text.ends_with('\n')) return {};
+  if (text.find('"') != text.npos && memmem(text.data(), text.size(), " \"", 2) != nullptr)
+    return {};
+  std::size_t lines = 0;
+  for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1, ++lines) {
+    while (text[at] == delimiter) ++at;
+    if (static_cast<signed char>(text[at]) > ' ') continue;
+    const std::string_view rest = trimmed(text.substr(at, text.find('\n', at) - at));
+    if (rest.empty() || rest[0] == delimiter) return {};
+  }
+  for (std::size_t at = text.find('\r'); at != text.npos; at = text.find('\r', at + 1)) {
+    if (text[at + 1] != '\n') return {};
+  }
+  return lines;
+}
+
+std::unique_ptr<arrow::csv::BlockParser> parse_block(std::string_view text, char delimiter) {
+  const auto lines = plain_lines(text, delimiter);
+  if (!lines) return nullptr;
+  arrow::csv::ParseOptions options;
+  options.delimiter = delimiter;
+  auto parser = std::make_unique<arrow::csv::BlockParser>(
+      arrow::system_memory_pool(), options, /*num_cols=*/-1, /*first_row=*/-1, *lines);
+  std::uint32_t taken = 0;
+  const bool whole = parser->Parse(text, &taken).ok() && taken == text.size();
+  return whole && std::cmp_equal(parser->num_rows(), *lines) ? std::move(parser) : nullptr;
+}
 
 class CsvReader {
  public:
@@ -37,8 +70,8 @@ class CsvReader {
       std::vector<Block> blocks = cut_blocks(block_bytes);
       job_.parallel_for(blocks.size(), [&](std::size_t index, std::size_t) {
         Block& block = blocks[index];
-        block.plain = PlainRows::split(text_.substr(block.begin, block.end - block.begin),
-                                       layout_.dialect.delimiter);
+        block.parsed = parse_block(text_.substr(block.begin, block.end - block.begin),
+                                   layout_.dialect.delimiter);
       });
       for (Block& block : blocks) accept(block);
       check_shape(sheet_.source, columns_.size(), rows_);
@@ -47,10 +80,11 @@ class CsvReader {
       const std::size_t tasks =
           blocks.size() == 1 ? 1 : std::min(columns_.size(), 2 * job_.threads());
       job_.parallel_for(tasks, [&](std::size_t task, std::size_t) {
+        std::vector<std::string_view> texts;
         for (const Block& block : blocks) {
           const std::size_t end = (task + 1) * columns_.size() / tasks;
           for (std::size_t column = task * columns_.size() / tasks; column < end; ++column)
-            add_cells(block, column);
+            add_cells(block, column, texts);
         }
       });
     }
@@ -89,11 +123,11 @@ class CsvReader {
   }
 
   void accept(Block& block) {
-    if (block.plain && block.begin == at_.offset && accept_plain(*block.plain)) {
-      at_ = {block.end, at_.line + block.plain->rows()};
+    if (block.parsed && block.begin == at_.offset && accept_parsed(*block.parsed)) {
+      at_ = {block.end, at_.line + block.parsed->num_rows()};
       return;
     }
-    block.plain.reset();
+    block.parsed.reset();
     RecordSplitter records(text_, layout_.dialect.delimiter, sheet_.source, at_);
     while (records.position().offset < block.end && records.next(limits::columns)) {
       const std::vector<std::string_view>& cells = records.cells();
@@ -116,17 +150,13 @@ class CsvReader {
     return named_ > 1 || blank.position().offset < filled_bytes_;
   }
 
-  bool accept_plain(const PlainRows& plain) {
-    const std::size_t length = plain.columns().value_or(0);
-    if (length < columns_.size() || length > limits::columns) return false;
-    std::string scratch;
-    for (std::size_t surplus = columns_.size(); surplus < length; ++surplus) {
-      for (std::size_t row = 0; row < plain.rows(); ++row) {
-        if (!plain.cell(row * length + surplus, scratch).empty()) return false;
-      }
-    }
-    count_rows(plain.rows(), at_.line, length);
-    return true;
+  bool accept_parsed(const arrow::csv::BlockParser& parsed) {
+    const auto length = static_cast<std::size_t>(parsed.num_cols());
+    bool fits = length >= columns_.size() && length <= limits::columns;
+    for (std::size_t surplus = columns_.size(); fits && surplus < length; ++surplus)
+      visit(parsed, surplus, [&](std::string_view cell) { fits = fits && cell.empty(); });
+    if (fits) count_rows(parsed.num_rows(), at_.line, length);
+    return fits;
   }
 
   void count_rows(std::size_t rows, std::size_t line, std::size_t length) {
@@ -136,16 +166,27 @@ class CsvReader {
     rows_ += rows;
   }
 
-  void add_cells(const Block& block, std::size_t column) {
+  template <typename Take>
+  static void visit(const arrow::csv::BlockParser& parsed, std::size_t column, Take take) {
+    std::ignore = parsed.VisitColumn(static_cast<int>(column),
+                                     [&](const std::uint8_t* data, std::uint32_t size, bool) {
+                                       take(trimmed({reinterpret_cast<const char*>(data), size}));
+                                       return arrow::Status::OK();
+                                     });
+  }
+
+  void add_cells(const Block& block, std::size_t column, std::vector<std::string_view>& texts) {
     ColumnBuilder& cells = columns_[column].cells;
     cells.reserve(reserved_);
-    if (block.plain) {
-      const PlainRows& plain = *block.plain;
-      const bool padded = text_.size() - block.end >= Dictionary::key_bytes;
-      std::string scratch;
-      cells.add_all(plain.rows(), [&, length = plain.row_end(0)](std::size_t row) {
-        const std::string_view cell = plain.cell(row * length + column, scratch);
-        return std::pair(cell, padded && scratch.empty());
+    if (block.parsed) {
+      texts.resize(static_cast<std::size_t>(block.parsed->num_rows()));
+      visit(*block.parsed, column,
+            [to = texts.data()](std::string_view cell) mutable { *to++ = cell; });
+      // Arrow keeps a block's cells in one buffer, which reaches at least to the last one's end.
+      const char* const end = texts.back().end();
+      cells.add_all(texts.size(), [&](std::size_t row) {
+        const std::string_view text = texts[row];
+        return std::pair(text, std::cmp_greater_equal(end - text.begin(), Dictionary::key_bytes));
       });
     }
     for (std::size_t at = column; at < block.cells.size(); at += columns_.size())

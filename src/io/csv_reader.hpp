@@ -10,7 +10,7 @@ namespace roughcut {
 
 /// Reads the rows of a delimited table.
 ///
-/// The text is cut into blocks at line ends, which all threads split as `PlainRows`. That is
+/// The text is cut into blocks at line ends, and Arrow parses them on all threads. Its result is
 /// kept for a block in which each line is one full row. Any other block (with blank or ragged
 /// rows, quoted line breaks, or spaces before a quote) goes through `RecordSplitter`, which knows
 /// the line of each row, and carries on past the block if the cut fell inside a quoted cell.

@@ -6,7 +6,6 @@
 #include "reference/input_error.hpp"
 #include "reference/sheet_cells.hpp"
 #include "roughcut/files/delimited_writer.hpp"
-#include "roughcut/files/plain_rows.hpp"
 #include "roughcut/files/text_file.hpp"
 #include "roughcut/io/csv_reader.hpp"
 #include "roughcut/io/sheet_files.hpp"
@@ -107,36 +106,6 @@ TEST(Csv, RandomTablesReadBackAtAnyBlockSize) {
                 cells_of(sheet));
     }
   }
-}
-
-TEST(PlainRows, AreWhatTheRecordSplitterGives) {
-  const Texts cells{
-      "", "a", " b ", "é", "\"\"", "\"c, d\"", "\" e\"\"\"", "\"\"\"\"", "a long cell of words"};
-  const Texts slips{"\"", "\r", "\n", " ", ","};
-  std::mt19937 random(1);
-  int plain_texts = 0;
-  for (int round = 0; round < 3000; ++round) {
-    std::string text;
-    for (std::size_t left = random() % 40; left > 0; --left)
-      text += cells[random() % cells.size()] + (random() % 5 > 0 ? ","
-                                                : round % 2 == 0 ? "\n"
-                                                                 : "\r\n");
-    text += "z\n";
-    if (round % 3 > 0) text.insert(random() % text.size(), slips[random() % slips.size()]);
-    const auto plain = PlainRows::split(text, ',');
-    if (!plain) continue;
-    ++plain_texts;
-    RecordSplitter records(text, ',', "t", {});
-    std::string scratch;
-    for (std::size_t row = 0, cell = 0; row < plain->rows(); ++row) {
-      ASSERT_TRUE(records.next() && !records.is_blank() && records.line() == row + 1) << text;
-      ASSERT_EQ(cell + records.cells().size(), plain->row_end(row)) << text;
-      for (const std::string_view expected : records.cells())
-        ASSERT_EQ(plain->cell(cell++, scratch), expected) << text;
-    }
-    ASSERT_FALSE(records.next()) << text;
-  }
-  EXPECT_GT(plain_texts, 500);
 }
 
 TEST(Csv, IsWrittenInItsSourcesDialect) {
