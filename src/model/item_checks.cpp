@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "roughcut/model/identifiers.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -28,8 +30,16 @@ ItemChecks::ItemChecks(const Training& training, const CutOptions& cuts, Job& jo
   for (Code label = 0; label < training.target.values; ++label) {
     target.conclusions.push_back({{{training.target.name, training.target.label(label)}}});
   }
+  std::vector<std::size_t> columns;
+  for (const std::size_t column : condition_columns(table, target)) {
+    if (!is_identifier(training, column)) {
+      columns.push_back(column);
+    } else if (cuts.cuts.empty()) {
+      table.nominal[column] = true;  // So that no cuts are sought and announced for it.
+    }
+  }
   cuts_ = cut_numbers(table, taxonomies, target, cuts, job);
-  data_ = itemize(table, taxonomies, target, condition_columns(table, target));
+  data_ = itemize(table, taxonomies, target, columns);
   drop_missing_items();
 }
 

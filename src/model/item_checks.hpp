@@ -12,7 +12,8 @@ namespace roughcut {
 /// A training set as the search's items, and the way back from items to a model's checks.
 class ItemChecks {
  public:
-  /// Columns of many numbers are cut into intervals first. `training` must outlive this.
+  /// Identifiers are left out, and many numbers or dates are cut into intervals. `training` must
+  /// outlive this.
   ItemChecks(const Training& training, const CutOptions& cuts, Job& job);
 
   /// A row has no item for a missing cell, since no check could stand for it.

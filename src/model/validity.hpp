@@ -8,10 +8,11 @@ namespace roughcut {
 /// most confident first; on a tie the larger count, then the shorter rule, then the first label.
 /// The list ends at the empty rule of the commonest label, which always matches.
 ///
-/// With --min-support the model is exactly that. Without it, the rules of a large or wide table
-/// would be past counting, so the work is bounded, and a notice says which bound was met: rules are
-/// mined from a sample of rows, each label keeps those with the largest counts that a fixed amount
-/// of search finds, and each rule keeps its first blocks. Counts are always of all rows.
+/// With --min-support the model is exactly that, over the columns that are no identifiers. Without
+/// it, the rules of a large or wide table would be past counting, so the work is bounded, and a
+/// notice says which bound was met: rules are mined from a sample of rows, each label keeps those
+/// with the largest counts that a fixed amount of search finds, and each rule keeps its first
+/// blocks. Counts are always of all rows.
 Model learn_validity(const Training& training, const LearnOptions& options, Job& job,
                      bool announce);
 

@@ -5,9 +5,6 @@
 
 #include <algorithm>
 
-#include "roughcut/table/dates.hpp"
-#include "roughcut/table/numbers.hpp"
-
 namespace roughcut {
 namespace {
 
@@ -52,10 +49,6 @@ std::string set_text(const Feature& feature, const Check& check) {
 }
 
 }  // namespace
-
-std::string bound_text(Kind kind, double bound) {
-  return kind == Kind::date ? format_date(bound) : format_number(bound);
-}
 
 std::string check_text(const Model& model, const Check& check, Wording wording) {
   const Feature& feature = model.features[check.feature];

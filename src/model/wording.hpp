@@ -34,7 +34,4 @@ std::string blocks_text(const Model& model, const ModelRule& rule, Wording wordi
 /// `a=1 => d=1 unless c=1`, or `IF a = 1 THEN d = 1 UNLESS c = 1`.
 std::string rule_text(const Model& model, const ModelRule& rule, Wording wording);
 
-/// A range's bound: a number, or an ISO 8601 date.
-std::string bound_text(Kind kind, double bound);
-
 }  // namespace roughcut

@@ -30,7 +30,13 @@ std::string cuts_object(std::span<const ColumnCuts> cuts) {
   for (const ColumnCuts& one : cuts) {
     if (&one != cuts.data()) json += ',';
     append_json_string(json, one.column);
-    json += fmt::format(":[{}]", fmt::join(one.points, ","));
+    const std::string_view quote = one.kind == Kind::date ? "\"" : "";
+    json += ":[";
+    for (const double& point : one.points) {
+      json += fmt::format("{0}{1}{2}{1}", &point == one.points.data() ? "" : ",", quote,
+                          bound_text(one.kind, point));
+    }
+    json += ']';
   }
   return json + '}';
 }

@@ -15,7 +15,7 @@ struct Condition {
     value,     ///< A value or a taxonomy node.
     missing,   ///< The cell is missing.
     exactly,   ///< The cell holds an inner node's own label.
-    interval,  ///< The number is within `interval`.
+    interval,  ///< The number or date is within `interval`.
   };
 
   std::uint32_t column = 0;  ///< In the table; 0 for baskets.

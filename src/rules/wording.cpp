@@ -1,7 +1,5 @@
 #include "roughcut/rules/wording.hpp"
 
-#include "roughcut/table/numbers.hpp"
-
 namespace roughcut {
 namespace {
 
@@ -20,11 +18,11 @@ std::string equation(const std::string& column, const std::string& value, Wordin
 }
 
 std::string inequality(const std::string& column, const Interval& interval, Wording wording) {
-  const auto& [low, high] = interval;
+  const auto& [low, high, kind] = interval;
   if (!low && !high) return column + (wording == Wording::compact ? "!=?" : " is known");
-  if (!high) return column + sign(">=", wording) + format_number(*low);
-  return (low ? format_number(*low) + sign("<=", wording) : "") + column + sign("<", wording) +
-         format_number(*high);
+  if (!high) return column + sign(">=", wording) + bound_text(kind, *low);
+  return (low ? bound_text(kind, *low) + sign("<=", wording) : "") + column + sign("<", wording) +
+         bound_text(kind, *high);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/dates.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
@@ -25,6 +26,11 @@ struct Method {
   std::string name = "entropy";
   Count intervals = 4;
   std::vector<double> points;
+  Kind kind = Kind::number;  // Of the points.
+
+  [[nodiscard]] bool suits(const Column& column) const {
+    return points.empty() || kind == column.kind;
+  }
 };
 
 std::optional<double> finite_number(std::string_view text) {
@@ -45,17 +51,19 @@ Method read_method(std::string_view text) {
                                  most_intervals));
   }
   Method method{"points"};
-  bool all_numbers = !text.empty();
+  if (!finite_number(text.substr(0, text.find(',')))) method.kind = Kind::date;
+  bool all_read = !text.empty();
   for (const auto part : std::views::split(text, ',')) {
-    const std::optional<double> point = finite_number({part.begin(), part.end()});
-    all_numbers &= point.has_value();
+    const std::string_view written = trimmed({part.begin(), part.end()});
+    const auto point = method.kind == Kind::date ? parse_date(written) : finite_number(written);
+    all_read &= point.has_value();
     method.points.push_back(point.value_or(0));
   }
-  if (!all_numbers) {
-    throw InputError(fmt::format(
-        "--cuts takes entropy, quantiles:N, widths:N or points such as 18,40,65, with COL= in "
-        "front for one column; not '{}'",
-        text));
+  if (!all_read) {
+    throw InputError(
+        fmt::format("--cuts takes entropy, quantiles:N, widths:N or points such as 18,40,65 or "
+                    "2024-01-01,2024-07-01, with COL= in front for one column; not '{}'",
+                    text));
   }
   std::ranges::sort(method.points);
   method.points.erase(std::ranges::unique(method.points).begin(), method.points.end());
@@ -68,7 +76,9 @@ std::string_view why_not_cut(const Table& table, const Taxonomies& taxonomies, c
   if (std::ranges::count(target.columns, index) > 0) return "it is the target";
   if (index < table.nominal.size() && table.nominal[index]) return "--nominal names it";
   if (index < taxonomies.size() && taxonomies[index]) return "it has a taxonomy";
-  if (table.columns[index].kind != Kind::number) return "not all of its cells are numbers";
+  const Kind kind = table.columns[index].kind;
+  if (kind != Kind::number && kind != Kind::date)
+    return "not all of its cells are numbers, or dates";
   return {};
 }
 
@@ -88,20 +98,27 @@ std::vector<std::optional<Method>> choose_methods(const Table& table, const Taxo
       throw InputError(
           fmt::format("--cuts cannot cut the column '{}': {}", table.columns[index].name, reason));
     }
-    methods[index] = read_method(text.substr(equals + 1));
+    const Method& method = methods[index].emplace(read_method(text.substr(equals + 1)));
+    if (!method.suits(table.columns[index])) {
+      throw InputError(
+          fmt::format("--cuts {}: that column's points must be {}", text,
+                      method.kind == Kind::date ? "numbers" : "dates, such as 2024-07-01"));
+    }
   }
   for (std::size_t index = 0; index < methods.size(); ++index) {
     if (methods[index] || !why_not_cut(table, taxonomies, target, index).empty()) continue;
-    if (known_numbers(table.columns[index]).size() > most_uncut_numbers) methods[index] = usual;
+    const Column& column = table.columns[index];
+    if (known_numbers(column).size() <= most_uncut_numbers) continue;
+    methods[index] = usual.suits(column) ? usual : Method();
   }
   return methods;
 }
 
 std::string interval_label(const Interval& interval) {
-  const auto [low, high] = interval;
-  if (low && high) return fmt::format("[{}, {})", format_number(*low), format_number(*high));
-  if (low) return ">=" + format_number(*low);
-  return high ? '<' + format_number(*high) : "any number";
+  const auto [low, high, kind] = interval;
+  if (low && high) return fmt::format("[{}, {})", bound_text(kind, *low), bound_text(kind, *high));
+  if (low) return ">=" + bound_text(kind, *low);
+  return high ? '<' + bound_text(kind, *high) : kind == Kind::date ? "any date" : "any number";
 }
 
 void replace_by_intervals(Column& column, const ColumnCuts& cuts) {
@@ -131,26 +148,38 @@ void announce(std::span<const ColumnCuts> all, Job& job) {
     if (cuts.points.empty()) {
       whole.push_back(cuts.column);
     } else if (cuts.points.size() <= most_points_announced) {
-      job.notice(fmt::format("cut {}{} at {}", cuts.column, how, fmt::join(cuts.points, ", ")));
+      job.notice(fmt::format("cut {}{} at {}", cuts.column, how, cuts.points_text()));
     } else {
       job.notice(fmt::format("cut {}{} at {} points from {} to {}", cuts.column, how,
-                             cuts.points.size(), cuts.points.front(), cuts.points.back()));
+                             cuts.points.size(), bound_text(cuts.kind, cuts.points.front()),
+                             bound_text(cuts.kind, cuts.points.back())));
     }
   }
   if (whole.empty()) return;
   job.notice(
-      fmt::format("found no useful cut in {}, so {} numbers give no conditions; --cuts quantiles "
+      fmt::format("found no useful cut in {}, so {} values give no conditions; --cuts quantiles "
                   "would use them",
                   fmt::join(whole, ", "), whole.size() == 1 ? "its" : "their"));
 }
 
 }  // namespace
 
+std::string bound_text(Kind kind, double bound) {
+  return kind == Kind::date ? format_date(bound) : format_number(bound);
+}
+
+std::string ColumnCuts::points_text() const {
+  std::string text;
+  for (const double point : points) (text += text.empty() ? "" : ", ") += bound_text(kind, point);
+  return text;
+}
+
 void CutOptions::declare(Options& options) {
-  options.repeated({"cuts", "[COL=]HOW",
-                    "How to cut numbers into intervals: entropy (the default), quantiles:N, "
-                    "widths:N, or points such as 18,40,65"},
-                   cuts);
+  options.repeated(
+      {"cuts", "[COL=]HOW",
+       "How to cut numbers and dates into intervals: entropy (the default), quantiles:N, "
+       "widths:N, or points such as 18,40,65"},
+      cuts);
 }
 
 std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
@@ -159,7 +188,8 @@ std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
   std::vector<ColumnCuts> all;
   for (std::size_t index = 0; index < methods.size(); ++index) {
     if (!methods[index]) continue;
-    all.push_back({table.columns[index].name, methods[index]->points, index, methods[index]->name});
+    all.push_back({table.columns[index].name, methods[index]->points, index, methods[index]->name,
+                   table.columns[index].kind});
   }
   if (all.empty()) return all;
 

@@ -298,3 +298,22 @@ def test_a_vote_against_a_label_says_so(cli, tmp_path):
     for rule in against:
         matching = [d for a, d in rows[1:] if f"a={a}" == rule["conditions"]]
         assert int(rule["count"]) == sum(f"d!={d}" != rule["conclusion"] for d in matching)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_dates_become_intervals(cli, tmp_path, style):
+    days = pandas.date_range("2023-01-01", periods=500)
+    rows = [[f"{day:%d.%m.%Y}", day >= pandas.Timestamp("2023-10-17")] for day in days]
+    write(tmp_path / "days.csv", [["day", "late"], *rows])
+    write(tmp_path / "new.csv", [["day"], ["2001-01-01"], ["2023-10-16"], ["2030-01-01"]])
+    cli("learn", "days.csv", "--target", "late", "--style", style, "-o", "model.json")
+    assert labels(cli("predict", "model.json", "new.csv")) == ["False", "False", "True"]
+
+
+def test_rules_and_reducts_cut_dates(cli, tmp_path):
+    days = pandas.date_range("2023-01-01", periods=50)
+    rows = [[day.date(), "x" if day.month == 1 else "y"] for day in days]
+    write(tmp_path / "days.csv", [["day", "d"], *rows])
+    assert "IF day >= 2023-02-01 THEN d = y" in cli("rules", "days.csv", "--target", "d=y").stdout
+    reducts = json.loads(cli("reducts", "days.csv", "--target", "d", "--format", "json").stdout)
+    assert reducts["cut_points"] == {"day": ["2023-02-01"]}

@@ -14,7 +14,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// Cells that a part alone would read otherwise: numbers to cut, a lone word among numbers, twin
+// Cells that a part alone would read otherwise: numbers and dates to cut, a lone word among numbers, twin
 // spellings, gaps, and a taxonomy whose inner labels are cells too.
 Dataset random_table(std::mt19937& random) {
   const auto below = [&](unsigned limit) { return random() % limit; };
@@ -30,10 +30,11 @@ Dataset random_table(std::mt19937& random) {
            one_of({"p", "q", " q"}),
            likely && below(5) > 0 ? "x" : one_of({"y", "y", "z"}),
            one_of({"x", "w", "w", "w"}),
-           std::to_string(below(4) == 0 ? below(40) : 1)};
+           std::to_string(below(4) == 0 ? below(40) : 1),
+ fmt::format("2024-0{}-1{}", likely ? 1 + below(3) : 3 + below(3), below(10))};
   }
-  rows.back() = {"7", "ant", "many", "p", "x", "x", "1"};
-  Dataset data{make_sheet({"size", "kind", "grade", "side", "d", "e", "n"}, rows)};
+  rows.back() = {"7", "ant", "many", "p", "x", "x", "1", ""};
+  Dataset data{make_sheet({"size", "kind", "grade", "side", "d", "e", "n", "day"}, rows)};
   data.hierarchies.named["kind"].lines = {{1, {"ant", "insect", "animal"}},
                                           {2, {"bee", "insect", "animal"}},
                                           {3, {"cod", "fish", "animal"}},

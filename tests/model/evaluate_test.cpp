@@ -93,7 +93,9 @@ TEST(Evaluate, LeavesOutARowNumberAsLearnDoes) {
   }
   Job job;
   const Dataset data{make_sheet({"case", "a", "d"}, rows)};
-  EXPECT_LT(evaluate(data, {.learn = {.target = "d"}}, job).accuracy, 0.6);
+  for (const Style style : {Style::compact, Style::validity}) {
+    EXPECT_LT(evaluate(data, {.learn = {.target = "d", .style = style}}, job).accuracy, 0.6);
+  }
 }
 
 TEST(Evaluate, GivesTheSameOnAnyNumberOfThreads) {

@@ -123,7 +123,7 @@ TEST(Validity, IsTheDefaultRulesInOrderOfConfidence) {
 TEST(Validity, CutsNumbersIntoRanges) {
   Rows rows;
   for (int number = 0; number < 40; ++number)
-    rows.push_back({std::to_string(number), "", "", number < 15 ? "x" : "y"});
+    rows.push_back({std::to_string(number) + ".5", "", "", number < 15 ? "x" : "y"});
   Job job;
   const Model model =
       learn({make_sheet(header, rows)}, {.target = "d", .style = Style::validity}, job);
@@ -138,7 +138,7 @@ TEST(Validity, ASampleStillGivesTrueCounts) {
   Rows rows(25'000);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const bool is_p = random() % 2 == 0;
-    rows[row] = {is_p ? "p" : "q", "id" + std::to_string(row), "",
+    rows[row] = {is_p ? "p" : "q", "b" + std::to_string(row % 200), "c" + std::to_string(row / 200),
                  (random() % 10 > 0) == is_p ? "x" : "y"};
   }
   std::string notices;

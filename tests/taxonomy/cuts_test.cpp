@@ -9,6 +9,7 @@
 #include <random>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/dates.hpp"
 
 namespace roughcut {
 namespace {
@@ -186,10 +187,39 @@ TEST(Cuts, SaysWhenAColumnHasNoUsefulCut) {
   EXPECT_THAT(outcome.notices, HasSubstr("no useful cut in x"));
 }
 
+// 400 times from 2023-11-10 on, `step` seconds apart. Those from `change` on have another decision.
+std::string date_points(double step, const std::string& change,
+                        const std::vector<std::string>& how = {}) {
+  std::vector<std::vector<std::string>> rows;
+  for (int row = 0; row < 400; ++row) {
+    const double time = *parse_date("2023-11-10") + row * step;
+    rows.push_back({format_date(time), time < *parse_date(change) ? "early" : "late"});
+  }
+  Job job;
+  Table table = read_table(make_sheet({"x", "d"}, rows), {}, job);
+  const Taxonomies none(2);
+  return cut_numbers(table, none, find_target({"d"}, table, none), {how}, job).at(0).points_text();
+}
+
+TEST(Cuts, DatesAreCutAtTheStartOfTheLongestPeriodThatWillDo) {
+  constexpr double day = seconds_per_day;
+  EXPECT_EQ(date_points(day, "2024-03-17"), "2024-03-17");
+  EXPECT_EQ(date_points(20 * day, "2030-01-05"), "2030-01-01");
+  EXPECT_EQ(date_points(7.3 * day, "2024-06-01"), "2024-06-01");
+  EXPECT_EQ(date_points(700, "2023-11-11T14:00"), "2023-11-11T14:00:00");
+  EXPECT_EQ(date_points(day, "2024-03-17", {"quantiles:2"}), "2024-06-01");
+  EXPECT_EQ(date_points(day, "2024-03-17", {"widths:3"}), "2024-03-22, 2024-08-02");
+  EXPECT_EQ(date_points(day, "2024-03-17", {"x=2024-07-01, 1 Jan 2024"}), "2024-01-01, 2024-07-01");
+  EXPECT_EQ(date_points(day, "2024-03-17", {"18,40"}), "2024-03-17");
+  EXPECT_THAT([] { date_points(day, "2024-03-17", {"x=2024"}); },
+              ThrowsMessage<InputError>(HasSubstr("must be dates")));
+}
+
 TEST(Cuts, RefusesWhatItCannotDo) {
   for (const auto& [how, message] :
        std::map<std::string, std::string>{{"d=1", "it is the target"},
                                           {"median", "not 'median'"},
+                                          {"x=2024-01-01", "must be numbers"},
                                           {"x=", "not ''"},
                                           {"x=1,nan", "not '1,nan'"},
                                           {"quantiles:1", "from 2 to"}}) {

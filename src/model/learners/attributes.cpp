@@ -5,7 +5,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "roughcut/model/learners/identifiers.hpp"
+#include "roughcut/model/identifiers.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
 #include "roughcut/taxonomy/cuts/even_cuts.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
@@ -61,7 +61,7 @@ std::vector<double> candidate_bounds(const Table& table, const Column& column,
   std::vector<double> bounds;
   if (std::ssize(numbers) <= quantiles) {
     for (Code below = 1; below < numbers.size(); ++below) {
-      bounds.push_back(round_point(numbers, below, [=](Code at) { return at == below; }));
+      bounds.push_back(round_point(column, below, [=](Code at) { return at == below; }));
     }
     return bounds;
   }
@@ -73,25 +73,8 @@ std::vector<double> candidate_bounds(const Table& table, const Column& column,
   return bounds;
 }
 
-// The first of the midnight, hour, minute and second before `bound` that keeps it in its gap, or
-// that is a small step for so long a span of dates.
-double round_time(double bound, std::span<const double> times) {
-  constexpr double steps_in_a_long_span = 200;
-  const Code below = numbers_below(times, bound);
-  for (const double step : {86400.0, 3600.0, 60.0, 1.0}) {
-    const double round = std::floor(times[below] / step) * step;
-    if (round > times[below - 1] || times.back() - times.front() > steps_in_a_long_span * step) {
-      return round;
-    }
-  }
-  return times[below];
-}
-
 Attribute range_attribute(const Column& column, std::vector<double> bounds) {
   const std::span<const double> numbers = known_numbers(column);
-  if (column.kind == Kind::date) {
-    for (double& bound : bounds) bound = round_time(bound, numbers);
-  }
   std::ranges::sort(bounds);
   Attribute attribute{.form = Attribute::Form::ranges};
   attribute.bin_of_code.assign(column.values, no_bin);

@@ -131,15 +131,14 @@ class LiteralSearch::Scan {
     const Tally all = known();
     const double usual = whole_.pro / (whole_.pro + whole_.con);
     const double doubt = merit_.damping + merit_.value_price;
-    Keys keys{};
     std::size_t count = 0;
     for (std::uint32_t bin = 0; bin < attribute.bins; ++bin) {
       const Tally own = tally(bin);
       if (own.pro + own.con == 0) continue;
       const double share = (own.pro + doubt * usual) / (own.pro + own.con + doubt);
-      keys[count++] = static_cast<std::int32_t>(share * 0x1p24) << 6 | std::int32_t(bin);
+      keys_[count++] = static_cast<std::int32_t>(share * 0x1p24) << 6 | std::int32_t(bin);
     }
-    const Keys ranked = sorted_distinct(keys, count);
+    const Keys ranked = sorted_distinct(keys_, count);
     const std::size_t most =
         std::min({count, most_named_values, attribute.complete ? attribute.bins / 2 : count});
     for (const bool from_top : {true, false}) {
@@ -165,6 +164,7 @@ class LiteralSearch::Scan {
   const bool allow_unless_;
   std::uint32_t index_ = 0;
   RunningSums sums_{};
+  Keys keys_{};
   Literal best_;
 };
 

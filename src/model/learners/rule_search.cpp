@@ -24,6 +24,7 @@ Literals RuleSearch::grow(const Evidence& evidence, const Merit& merit, const Ro
   narrowed_ = evidence;
   while (grown.size() < room.length) {
     const Tally whole = literals_.weigh(narrowed_);
+    if (!grown.empty() && whole.con == 0) break;
     const double bar = grown.empty() ? 0 : merit.of(whole) + least_gain;
     const auto found = literals_.best(merit, bar, room.allow_unless && !grown.empty());
     if (!found) break;

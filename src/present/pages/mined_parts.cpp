@@ -50,9 +50,8 @@ Json cuts_json(std::span<const ColumnCuts> cuts) {
   Json lines = Json::array();
   for (const ColumnCuts& one : cuts) {
     const std::string how = one.method == "points" ? "" : "by " + one.method + ' ';
-    const std::string text = one.points.empty()
-                                 ? "no useful cut"
-                                 : fmt::format("{}at {}", how, fmt::join(one.points, ", "));
+    const std::string text =
+        one.points.empty() ? "no useful cut" : fmt::format("{}at {}", how, one.points_text());
     lines.push_back({{"name", clipped(one.column)}, {"value", clipped(text, 500)}});
   }
   return lines;

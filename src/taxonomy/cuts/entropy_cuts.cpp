@@ -207,7 +207,7 @@ std::vector<double> EntropyCuts::points(const Column& column, Job& job) const {
       return bits_between(previous, at) + bits_between(at, next);
     };
     const double allowed = bits_at(splits[index]) + bits_for_roundness;
-    points.push_back(round_point(numbers, splits[index], [&](Code at) {
+    points.push_back(round_point(column, splits[index], [&](Code at) {
       return at > previous && at < next && bits_at(at) <= allowed;
     }));
     previous = numbers_below(numbers, points.back());

@@ -7,6 +7,23 @@
 #include "roughcut/taxonomy/cuts/round_points.hpp"
 
 namespace roughcut {
+namespace {
+
+// Each point moves up to the next whole day, or to a shorter unit if the steps are short.
+std::vector<double> date_steps(std::span<const double> times, double width, Count intervals) {
+  const auto* unit =
+      std::ranges::find_if(clock_units, [&](double length) { return length <= width; });
+  const double length = unit == clock_units.end() ? clock_units.back() : *unit;
+  std::vector<double> points;
+  for (Count index = 1; index < intervals; ++index) {
+    const double point = std::ceil((times.front() + double(index) * width) / length) * length;
+    const double previous = points.empty() ? times.front() : points.back();
+    if (point > previous && point <= times.back()) points.push_back(point);
+  }
+  return points;
+}
+
+}  // namespace
 
 std::vector<double> quantile_points(const Table& table, const Column& column, Count intervals,
                                     double share_moved_for_roundness) {
@@ -28,7 +45,7 @@ std::vector<double> quantile_points(const Table& table, const Column& column, Co
                           rows_below.begin());
     if (nearest > 1 && miss(nearest - 1) <= miss(nearest)) --nearest;
     if (nearest <= previous) continue;
-    points.push_back(round_point(numbers, nearest, [&](Code at) {
+    points.push_back(round_point(column, nearest, [&](Code at) {
       return at > previous && at < numbers.size() && miss(at) <= share_moved_for_roundness * each;
     }));
     previous = numbers_below(numbers, points.back());
@@ -42,6 +59,7 @@ std::vector<double> width_points(const Column& column, Count intervals) {
   if (!numbers.empty() && std::isinf(numbers.back())) numbers = numbers.first(numbers.size() - 1);
   if (numbers.size() < 2) return {};
   const double width = numbers.back() / double(intervals) - numbers.front() / double(intervals);
+  if (column.kind == Kind::date) return date_steps(numbers, width, intervals);
   // Rounded to this unit, all the steps together drift by less than a quarter of one.
   const double finest = width / (2 * double(intervals));
   if (!std::isnormal(finest)) return {};

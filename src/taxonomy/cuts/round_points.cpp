@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -42,6 +44,35 @@ double roundest_between(double low, double high) {
   return high;
 }
 
+// The start and the end of the year, month, day, hour, minute and second that hold the time.
+std::vector<std::array<double, 2>> periods_around(double time) {
+  using namespace std::chrono;
+  const year_month_day date(sys_days(days(std::llround(std::floor(time / seconds_per_day)))));
+  const auto start_of = [](year_month month) {
+    return double(sys_days(month / 1).time_since_epoch().count()) * seconds_per_day;
+  };
+  const year_month first = date.year() / January;
+  const year_month own = date.year() / date.month();
+  std::vector<std::array<double, 2>> periods{{start_of(first), start_of(first + years(1))},
+                                             {start_of(own), start_of(own + months(1))}};
+  for (const double length : clock_units) {
+    const double start = std::floor(time / length) * length;
+    periods.push_back({start, start + length});
+  }
+  return periods;
+}
+
+double round_date(std::span<const double> times, Code below,
+                  const std::function<bool(Code)>& will_do) {
+  const double high = times[below];
+  for (const auto [start, end] : periods_around(high)) {
+    if (start > times[below - 1]) return start;
+    const double nearest = high - start <= end - high ? start : end;
+    if (will_do(numbers_below(times, nearest))) return nearest;
+  }
+  return high;
+}
+
 }  // namespace
 
 Code numbers_below(std::span<const double> numbers, double point) {
@@ -53,8 +84,9 @@ double decimal(double multiple, int exponent) {
   return std::strtod(fmt::format("{:.0f}e{}", multiple, exponent).c_str(), nullptr);
 }
 
-double round_point(std::span<const double> numbers, Code below,
-                   const std::function<bool(Code)>& will_do) {
+double round_point(const Column& column, Code below, const std::function<bool(Code)>& will_do) {
+  const std::span<const double> numbers = known_numbers(column);
+  if (column.kind == Kind::date) return round_date(numbers, below, will_do);
   const double exact = roundest_between(numbers[below - 1], numbers[below]);
   if (exact == 0 || to_digits(exact, round_digits) == exact) return exact;
   if (will_do(numbers_below(numbers, 0))) return 0;

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <span>
 
 #include "roughcut/table/column.hpp"
+#include "roughcut/table/dates.hpp"
 
 namespace roughcut {
 
-/// A number column's distinct numbers, in increasing order and without the missing value.
+/// A day, an hour, a minute and a second.
+inline constexpr std::array<double, 4> clock_units{seconds_per_day, 3600, 60, 1};
+
+/// A column's distinct numbers or dates, in increasing order and without the missing value.
 inline std::span<const double> known_numbers(const Column& column) {
   return std::span(column.numbers).first(column.values - (column.missing ? 1 : 0));
 }
@@ -18,11 +23,11 @@ Code numbers_below(std::span<const double> numbers, double point);
 /// `multiple` x 10^`exponent`, as the double that reading those digits would give.
 double decimal(double multiple, int exponent);
 
-/// The roundest point that has exactly `below` of `numbers` under it, for 0 < below < size.
+/// The roundest point that has exactly `below` of the column's values under it, and some above.
 ///
 /// Among dense numbers that can take many digits. Past three, a rounder point nearby is taken if
-/// `will_do` accepts how many numbers are under that one.
-double round_point(std::span<const double> numbers, Code below,
-                   const std::function<bool(Code)>& will_do);
+/// `will_do` accepts how many values are under that one. A date is the start of the longest of a
+/// year, month, day, hour, minute and second that lies in the gap or will do.
+double round_point(const Column& column, Code below, const std::function<bool(Code)>& will_do);
 
 }  // namespace roughcut

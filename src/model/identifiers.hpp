@@ -2,7 +2,7 @@
 
 #include "roughcut/model/training.hpp"
 
-namespace roughcut::learners {
+namespace roughcut {
 
 /// Whether the column names or numbers the rows rather than describes them. In a file that is
 /// sorted by label, a row number predicts every training row and no new one.
@@ -16,4 +16,4 @@ bool is_identifier(const Training& training, std::size_t column);
 /// Tells the user which columns will not be used for that reason.
 void announce_identifiers(const Training& training, Job& job);
 
-}  // namespace roughcut::learners
+}  // namespace roughcut

@@ -1,4 +1,4 @@
-#include "roughcut/model/learners/identifiers.hpp"
+#include "roughcut/model/identifiers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "roughcut/table/names.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
 
-namespace roughcut::learners {
+namespace roughcut {
 namespace {
 
 constexpr std::size_t fewest_values = 10;
@@ -82,4 +82,4 @@ void announce_identifiers(const Training& training, Job& job) {
   }
 }
 
-}  // namespace roughcut::learners
+}  // namespace roughcut
