@@ -4,16 +4,10 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "roughcut/model/training_rows.hpp"
+
 namespace roughcut {
 namespace {
-
-std::vector<std::string> known_values(const Column& column) {
-  std::vector<std::string> values;
-  for (Code code = 0; code < column.values; ++code) {
-    if (code != column.missing) values.push_back(column.label(code));
-  }
-  return values;
-}
 
 bool has_times(const Column& column) {
   return column.kind == Kind::date && std::ranges::any_of(column.numbers, [](double seconds) {
@@ -23,13 +17,10 @@ bool has_times(const Column& column) {
 
 void name_columns(const Training& training, Model& model) {
   const Column& target = training.target;
-  model.target = {target.name, target.kind, known_values(target)};
+  model.target = {target.name, target.kind, known_labels(target)};
   for (Code label = 0; label < target.values; ++label)
     model.label_spellings.push_back(target.spelling(label));
-  model.label_counts.resize(target.values);
-  for (Row row = 0; row < training.table.rows; ++row) {
-    model.label_counts[target.codes[row]] += training.table.weight(row);
-  }
+  model.label_counts = value_counts(training.table, target);
 
   for (const Column& column : training.table.columns)
     model.features.push_back(
@@ -38,7 +29,7 @@ void name_columns(const Training& training, Model& model) {
     for_each_check(rule, [&](const Check& check) {
       std::vector<std::string>& values = model.features[check.feature].values;
       if (!check.is_range() && values.empty())
-        values = known_values(training.table.columns[check.feature]);
+        values = known_labels(training.table.columns[check.feature]);
     });
   }
 }

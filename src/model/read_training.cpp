@@ -56,12 +56,11 @@ void drop_unlabelled_rows(Table& table, std::size_t target_index, Job& job) {
 
 std::vector<double> balanced_weights(const Training& training) {
   const Column& target = training.target;
-  std::vector<double> weights(target.values);
-  for (Row row = 0; row < training.table.rows; ++row) {
-    weights[target.codes[row]] += static_cast<double>(training.table.weight(row));
-  }
   const double fair_share = static_cast<double>(training.table.total_weight) / target.values;
-  for (double& weight : weights) weight = fair_share / weight;
+  std::vector<double> weights;
+  for (const Count rows : value_counts(training.table, target)) {
+    weights.push_back(fair_share / static_cast<double>(rows));
+  }
   return weights;
 }
 

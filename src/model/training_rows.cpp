@@ -7,6 +7,20 @@
 
 namespace roughcut {
 
+std::vector<std::string> known_labels(const Column& column) {
+  std::vector<std::string> labels;
+  for (Code code = 0; code < column.values; ++code) {
+    if (code != column.missing) labels.push_back(column.label(code));
+  }
+  return labels;
+}
+
+std::vector<Count> value_counts(const Table& table, const Column& column) {
+  std::vector<Count> counts(column.values);
+  for (Row row = 0; row < table.rows; ++row) counts[column.codes[row]] += table.weight(row);
+  return counts;
+}
+
 Column take_rows(const Column& column, std::span<const Row> rows) {
   Column taken{.name = column.name, .kind = column.kind};
   taken.decimal_mark = column.decimal_mark;
@@ -35,7 +49,10 @@ Column take_rows(const Column& column, std::span<const Row> rows) {
 
 Table take_rows(const Table& table, std::span<const Row> rows, std::vector<Count> weights,
                 Job& job) {
-  Table taken{.source = table.source, .nominal = table.nominal, .weights = std::move(weights)};
+  Table taken{.source = table.source,
+              .nominal = table.nominal,
+              .weights = std::move(weights),
+              .ignored = table.ignored};
   job.require_memory(table.columns.size() * rows.size() * sizeof(Code));
   taken.columns.resize(table.columns.size());
   for_each_column(table.columns.size(), rows.size(), job, [&](std::size_t index) {

@@ -9,6 +9,7 @@
 #include "roughcut/job/random.hpp"
 #include "roughcut/model/assemble.hpp"
 #include "roughcut/model/item_checks.hpp"
+#include "roughcut/model/training_rows.hpp"
 #include "roughcut/rules/blocks.hpp"
 #include "roughcut/search/search.hpp"
 
@@ -55,10 +56,7 @@ RuleList all_rules(const ItemRows& rows, const Query& query, Job& job) {
 }
 
 ModelRule empty_rule(const Training& training) {
-  std::vector<Count> counts(training.target.values);
-  for (Row row = 0; row < training.table.rows; ++row) {
-    counts[training.target.codes[row]] += training.table.weight(row);
-  }
+  const std::vector<Count> counts = value_counts(training.table, training.target);
   const auto commonest = std::ranges::max_element(counts);
   return {.label = static_cast<Code>(commonest - counts.begin()),
           .covered = training.table.total_weight,

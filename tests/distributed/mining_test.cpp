@@ -14,8 +14,8 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-// Cells that a part alone would read otherwise: numbers and dates to cut, a lone word among numbers, twin
-// spellings, gaps, and a taxonomy whose inner labels are cells too.
+// Cells that a part alone would read otherwise: numbers and dates to cut, a lone word among
+// numbers, twin spellings, gaps, and a taxonomy whose inner labels are cells too.
 Dataset random_table(std::mt19937& random) {
   const auto below = [&](unsigned limit) { return random() % limit; };
   const auto one_of = [&](const Texts& cells) { return cells[below(cells.size())]; };
@@ -31,7 +31,7 @@ Dataset random_table(std::mt19937& random) {
            likely && below(5) > 0 ? "x" : one_of({"y", "y", "z"}),
            one_of({"x", "w", "w", "w"}),
            std::to_string(below(4) == 0 ? below(40) : 1),
- fmt::format("2024-0{}-1{}", likely ? 1 + below(3) : 3 + below(3), below(10))};
+           fmt::format("2024-0{}-1{}", likely ? 1 + below(3) : 3 + below(3), below(10))};
   }
   rows.back() = {"7", "ant", "many", "p", "x", "x", "1", ""};
   Dataset data{make_sheet({"size", "kind", "grade", "side", "d", "e", "n", "day"}, rows)};

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "roughcut/model/folds.hpp"
-#include "roughcut/model/roc.hpp"
+#include "roughcut/model/evaluation/folds.hpp"
+#include "roughcut/model/evaluation/roc.hpp"
 #include "roughcut/model/training_rows.hpp"
 
 namespace roughcut {

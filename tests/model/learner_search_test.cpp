@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <bit>
 
@@ -116,12 +117,19 @@ TEST_P(LearnerSearch, BothWeighersGiveEachBinsMass) {
     }
     std::vector<std::uint32_t> places(slots.size() + list_padding);
     places.resize(list_occupied(slots.data(), 0, slots.size(), places.data()) - places.data());
+    // Each instruction set takes its turn.
+    auto targets = hwy::SupportedTargets();
+    for (int skipped = tried % std::popcount(std::uint64_t(targets)); skipped > 0; --skipped) {
+      targets &= targets - 1;
+    }
+    hwy::SetSupportedTargetsForTest(targets);
     for (Weigher* weigher : std::array<Weigher*, 2>{&by_word, &by_slot}) {
       std::vector<Mass> sums(expected.size(), 7);
       ASSERT_EQ(weigher->weigh({slots.data(), copies.weights().data(), places}, sums),
                 weigh_both(slots.data(), slots.data(), copies.weights()));
       ASSERT_EQ(sums, expected);
     }
+    hwy::SetSupportedTargetsForTest(0);
   }
 }
 

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <cmath>
 #include <functional>
@@ -210,6 +211,18 @@ TEST_P(BothStyles, TakeAWeightAsThatManyRowsInAnyOrder) {
 TEST_P(BothStyles, GiveTheSameModelOnAnyNumberOfThreads) {
   const Dataset data{make_sheet(mixed_header, mixed_rows(500, 14)), {}};
   EXPECT_EQ(learn_from(data, GetParam(), {}, 1), learn_from(data, GetParam(), {}, 3));
+}
+
+TEST_P(BothStyles, GiveTheSameModelAndAnswersOnAnyProcessor) {
+  const Rows rows = mixed_rows(300, 14);
+  const Model model = learn_from(mixed_header, rows, GetParam());
+  const std::vector<double> probabilities = answers(model, mixed_header, rows).probabilities;
+  for (auto targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    hwy::SetSupportedTargetsForTest(targets);
+    EXPECT_EQ(learn_from(mixed_header, rows, GetParam()), model);
+    EXPECT_EQ(answers(model, mixed_header, rows).probabilities, probabilities);
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_P(BothStyles, IgnoreIdentifiersEvenInAFileSortedByLabel) {

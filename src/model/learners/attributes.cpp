@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "roughcut/model/identifiers.hpp"
+#include "roughcut/model/training_rows.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
 #include "roughcut/taxonomy/cuts/even_cuts.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
@@ -27,9 +28,8 @@ Code known_values(const Column& column) {
 }
 
 // The rows of each known value.
-std::vector<Count> value_counts(const Table& table, const Column& column) {
-  std::vector<Count> counts(column.values);
-  for (Row row = 0; row < table.rows; ++row) counts[column.codes[row]] += table.weight(row);
+std::vector<Count> known_counts(const Table& table, const Column& column) {
+  std::vector<Count> counts = value_counts(table, column);
   counts.resize(known_values(column));
   return counts;
 }
@@ -94,7 +94,7 @@ Attribute range_attribute(const Column& column, std::vector<double> bounds) {
 }
 
 void add_value_attributes(const Table& table, const Column& column, Attributes& attributes) {
-  for (const std::vector<Code>& codes : commonest(value_counts(table, column), 0)) {
+  for (const std::vector<Code>& codes : commonest(known_counts(table, column), 0)) {
     Attribute attribute{.complete = codes.size() == known_values(column),
                         .doublings = std::max(0.0, std::log2(known_values(column) / few_values))};
     attribute.bin_of_code.assign(column.values, no_bin);
@@ -106,7 +106,7 @@ void add_value_attributes(const Table& table, const Column& column, Attributes& 
 // A node's bin holds the values under it that are under no lower node of the same attribute.
 void add_node_attributes(const Table& table, const Column& column, const Taxonomy& taxonomy,
                          Attributes& attributes) {
-  std::vector<Count> counts = value_counts(table, column);
+  std::vector<Count> counts = known_counts(table, column);
   counts.resize(taxonomy.size());
   for (Node node = 0; node < taxonomy.root(); ++node) counts[taxonomy.parent(node)] += counts[node];
   const Count known_rows = counts.back();

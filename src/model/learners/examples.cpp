@@ -5,6 +5,7 @@
 
 #include "roughcut/job/random.hpp"
 #include "roughcut/model/keyed_rows.hpp"
+#include "roughcut/model/training_rows.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -70,10 +71,7 @@ void shuffle(std::span<Row> rows) {
 Examples draw_examples(const Training& training, const Attributes& attributes, Job& job) {
   const Table& table = training.table;
   const Code labels = training.target.values;
-  std::vector<Count> label_rows(labels);
-  for (Row row = 0; row < table.rows; ++row) {
-    label_rows[training.target.codes[row]] += table.weight(row);
-  }
+  const std::vector<Count> label_rows = value_counts(table, training.target);
   const Count share = share_of_a_label(label_rows, affordable_examples(attributes, labels));
   const auto rows = rows_by_bins(training, attributes, job);
 

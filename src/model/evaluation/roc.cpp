@@ -1,4 +1,4 @@
-#include "roughcut/model/roc.hpp"
+#include "roughcut/model/evaluation/roc.hpp"
 
 #include <boost/sort/pdqsort/pdqsort.hpp>
 

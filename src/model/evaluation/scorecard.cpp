@@ -1,12 +1,12 @@
-#include "roughcut/model/scorecard.hpp"
+#include "roughcut/model/evaluation/scorecard.hpp"
 
 #include <algorithm>
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "roughcut/job/random.hpp"
+#include "roughcut/model/evaluation/roc.hpp"
 #include "roughcut/model/matching/decide.hpp"
-#include "roughcut/model/roc.hpp"
 
 namespace roughcut {
 namespace {

@@ -1,4 +1,4 @@
-#include "roughcut/model/folds.hpp"
+#include "roughcut/model/evaluation/folds.hpp"
 
 #include "roughcut/job/random.hpp"
 #include "roughcut/model/keyed_rows.hpp"
