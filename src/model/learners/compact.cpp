@@ -12,6 +12,7 @@ namespace {
 using namespace learners;
 
 constexpr double rows_for_one_copy = 40000;
+constexpr double most_copies = 14;
 constexpr double most_blanked_weight = 0.5;
 constexpr double least_blanked_weight = 0.3;
 constexpr double rows_for_most_blanked_weight = 1500;
@@ -66,7 +67,7 @@ Settings settings_for(const Examples& examples) {
     largest = std::max(largest, weight);
   }
   const auto size = double(examples.size());
-  Settings settings{.copies = std::sqrt(rows_for_one_copy / size),
+  Settings settings{.copies = std::min(most_copies, std::sqrt(rows_for_one_copy / size)),
                     .rivals = std::max(1.0, total * total / squares - 1)};
 
   // A vote has little to teach where rows are many, and little to go on where they are few.
