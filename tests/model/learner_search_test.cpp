@@ -15,7 +15,8 @@ namespace {
 
 constexpr Code labels = 3;
 
-Training random_training(Random& random, Job& job, std::size_t more_columns = 0) {
+Training random_training(Random& random, Job& job, std::size_t more_columns = 0,
+                         double usual_share = 0) {
   std::vector<std::vector<std::string>> rows;
   for (std::size_t row = 0, count = 100 + random.below(200); row < count; ++row) {
     const auto cell = [&](const std::string& prefix, std::size_t values) {
@@ -23,7 +24,8 @@ Training random_training(Random& random, Job& job, std::size_t more_columns = 0)
     };
     rows.push_back({cell("", 7), cell("v", 2), cell("v", 3), cell("v", 6), cell("", 90),
                     cell("", 90), "c" + std::to_string(row % labels)});
-    for (std::size_t more = 0; more < more_columns; ++more) rows.back().push_back(cell("v", 20));
+    for (std::size_t more = 0; more < more_columns; ++more)
+      rows.back().push_back(random.chance(usual_share) ? "usual" : cell("v", 30));
   }
   std::vector<std::string> names{"a", "b", "c", "d", "e", "f", "y"};
   while (names.size() < rows[0].size()) names.push_back("x" + std::to_string(names.size()));
@@ -89,11 +91,14 @@ TEST_P(LearnerSearch, BitmapsHoldTheExamplesThatMatch) {
 }
 
 TEST_P(LearnerSearch, BothWeighersGiveEachBinsMass) {
-  const Training wide = random_training(random, job, 15);
+  const bool has_rare_bins = GetParam() % 2 == 0;
+  const Training wide = random_training(random, job, 10, has_rare_bins ? 0.8 : 0);
   const Attributes bins = find_attributes(wide, job);
   const Examples drawn = draw_examples(wide, bins, job);
   const Sample copies{bins, std::array<Layer, 2>{{{&drawn}, {&drawn, 12, true, 0.5}}}, job};
   ASSERT_GT(copies.bins(), Strip::width);
+  ASSERT_EQ(SlotRows(copies, job).strips_for_most_slots() < Strip::needed_for(copies.bins()),
+            has_rare_bins);
   WordWeigher by_word(copies, job);
   SlotWeigher by_slot(copies, job);
   // Each set is new, or like the one before, and of any density.

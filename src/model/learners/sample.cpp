@@ -84,6 +84,18 @@ void Sample::fill_attribute(std::size_t index, std::span<const Layer> layers) {
   }
 }
 
+std::vector<Count> Sample::bin_sizes() const {
+  std::vector<Count> sizes;
+  for (const std::vector<Word>& below : below_) {
+    Count so_far = 0;
+    for (std::size_t first = words(); first < below.size(); first += words()) {
+      const Count up_to = count_both(&below[first], &below[first], words());
+      sizes.push_back(up_to - std::exchange(so_far, up_to));
+    }
+  }
+  return sizes;
+}
+
 // A run of adjacent bins is the difference of two bitmaps, so a set is the exclusive or of the
 // bitmaps at which membership changes.
 void Sample::keep_matching(const Literal& literal, Slots& slots) const {

@@ -73,6 +73,8 @@ class Sample {
   /// The bins of all the attributes are numbered in one run.
   [[nodiscard]] std::size_t first_bin(std::size_t attribute) const { return firsts_[attribute]; }
   [[nodiscard]] std::size_t bins() const { return firsts_.back(); }
+  /// The slots in each.
+  [[nodiscard]] std::vector<Count> bin_sizes() const;
 
   /// Calls `visit(bin, word, slots)`. Threads share out the words.
   template <typename Visit>

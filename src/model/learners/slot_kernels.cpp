@@ -228,7 +228,7 @@ HWY_FLATTEN void add_strips(const Strip* strips, std::span<const std::uint32_t> 
   constexpr hn::CappedTag<Mass, 8> masses;
   constexpr hn::Rebind<std::uint8_t, decltype(masses)> bytes;
   constexpr hn::Repartition<std::int32_t, decltype(masses)> halves;
-  const std::size_t stride = (sums.size() + Strip::width - 1) / Strip::width;
+  const std::size_t stride = Strip::needed_for(sums.size());
   alignas(64) std::array<std::uint8_t, Strip::width> counts;
   for (std::size_t done = 0; done < slots.size(); done += most_in_a_byte) {
     const auto some = slots.subspan(done, std::min(most_in_a_byte, slots.size() - done));

@@ -62,6 +62,7 @@ struct alignas(32) Strip {
   static constexpr std::size_t width = 256;
   std::array<std::uint8_t, width / 8> bytes{};
 
+  static std::size_t needed_for(std::size_t bitmaps) { return (bitmaps + width - 1) / width; }
   /// In this order, one bit of every byte makes a run of adjacent bitmaps.
   void set(std::size_t bitmap) { bytes[bitmap % bytes.size()] |= 1U << bitmap / bytes.size(); }
 };

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <utility>
-
-#include "roughcut/job/memory.hpp"
-#include "roughcut/search/bits.hpp"
 
 namespace roughcut::learners {
 namespace {
@@ -20,62 +16,37 @@ constexpr std::size_t fewest_strips_per_word = 2;
 // A set that differs from a remembered one by less than this share takes its place.
 constexpr double share_for_the_same_set = 0.4;
 
-std::vector<std::uint64_t> distinct_weights(const Sample& sample) {
-  std::vector<std::uint64_t> weights;
-  for (const Sample::Stretch& stretch : sample.stretches()) {
-    weights.push_back(sample.weights()[stretch.begin]);
-  }
-  std::ranges::sort(weights);
-  weights.erase(std::ranges::unique(weights).begin(), weights.end());
-  return weights;
-}
-
 }  // namespace
 
 bool SlotWeigher::suits(const Sample& sample) {
   return sample.bins() > fewest_bins &&
          sums_for(sample) * sample.words() * sizeof(Word) >= fewest_bitmap_bytes &&
-         sample.words() >= fewest_words_per_weight * distinct_weights(sample).size();
+         sample.words() >= fewest_words_per_weight * SlotRows::distinct_weights(sample).size();
 }
 
 SlotWeigher::SlotWeigher(const Sample& sample, Job& job)
     : sample_(sample),
-      strips_each_((sums_for(sample) + Strip::width - 1) / Strip::width),
-      weights_(distinct_weights(sample)),
+      rows_(sample, job),
       remembered_(sets_remembered),
       sketches_(sets_remembered * sketch_words),
       sketch_(sketch_words),
       distances_(sets_remembered),
-      places_(sample.words() + list_padding) {
-  const std::size_t strips = (sample.words() * word_bits + 1) * strips_each_;
-  job.require_memory(strips * sizeof(Strip));
-  strips_.reserve(strips);
-  map_ahead(strips_.data(), strips * sizeof(Strip));
-  strips_.resize(strips);
-  sample.for_each_word_of_each_bin(job, [&](std::size_t bin, std::size_t word, Word slots) {
-    Strip* first = &strips_[word * word_bits * strips_each_ + bin / Strip::width];
-    for_each_bit(slots,
-                 [&](std::size_t bit) { first[bit * strips_each_].set(bin % Strip::width); });
-  });
-
-  std::vector<std::size_t> room(weights_.size(), list_padding);
-  for (const std::uint64_t weight : sample.weights()) {
-    list_of_word_.push_back(std::ranges::lower_bound(weights_, weight) - weights_.begin());
-    room[list_of_word_.back()] += word_bits;
-  }
-  lists_.resize(sample.words() * word_bits + weights_.size() * list_padding);
-  std::uint32_t* start = lists_.data();
-  for (const std::size_t size : room) starts_.push_back(std::exchange(start, start + size));
-  ends_ = starts_;
-}
+      places_(sample.words() + list_padding) {}
 
 Mass SlotWeigher::weigh(const SlotWords& words, std::span<Mass> sums) {
   const auto [size, mass] = measure(words);
-  if (std::size_t(size) * strips_each_ < fewest_strips_per_word * sample_.words()) {
+  if (std::size_t(size) * rows_.strips_for_most_slots() <
+      fewest_strips_per_word * sample_.words()) {
     std::ranges::fill(sums, 0);
-    add(words, 1, sums);
-    return mass;
+    rows_.add(words, 1, sums);
+  } else {
+    weigh_from_memory(words, size, sums);
   }
+  rows_.put_in_order_of_bins(sums);
+  return mass;
+}
+
+void SlotWeigher::weigh_from_memory(const SlotWords& words, Count size, std::span<Mass> sums) {
   slots_.assign(sample_.words(), 0);
   for (const std::uint32_t place : words.places) slots_[place] = words.slots[place];
 
@@ -91,25 +62,12 @@ Mass SlotWeigher::weigh(const SlotWords& words, std::span<Mass> sums) {
     if (like.size > shared) add_difference(like.slots, slots_, -1, sums);
   } else {
     std::ranges::fill(sums, 0);
-    add(words, 1, sums);
+    rows_.add(words, 1, sums);
   }
   const std::size_t stalest =
       std::ranges::min_element(remembered_, {}, &Remembered::last_use) - remembered_.begin();
   remember(double(distance) < share_for_the_same_set * double(size) ? nearest : stalest, size,
            sums);
-  return mass;
-}
-
-void SlotWeigher::add(const SlotWords& words, int sign, std::span<Mass> sums) {
-  list_slots(words, list_of_word_.data(), ends_.data());
-  const auto in_no_bin = static_cast<std::uint32_t>(sample_.words() * word_bits);
-  for (std::size_t list = 0; list < weights_.size(); ++list) {
-    const std::size_t size = ends_[list] - starts_[list];
-    if (size == 0) continue;
-    std::fill_n(std::exchange(ends_[list], starts_[list]), strips_at_once, in_no_bin);
-    const std::size_t padded = (size + strips_at_once - 1) / strips_at_once * strips_at_once;
-    add_strips(strips_.data(), {starts_[list], padded}, sign * std::int32_t(weights_[list]), sums);
-  }
 }
 
 void SlotWeigher::add_difference(const Slots& slots, const Slots& without, int sign,
@@ -117,7 +75,7 @@ void SlotWeigher::add_difference(const Slots& slots, const Slots& without, int s
   difference_.resize(slots.size());
   keep_by_parity(slots, std::array{without.data()}, true, difference_.data());
   std::uint32_t* end = list_occupied(difference_.data(), 0, slots.size(), places_.data());
-  add({difference_.data(), sample_.weights().data(), {places_.data(), end}}, sign, sums);
+  rows_.add({difference_.data(), sample_.weights().data(), {places_.data(), end}}, sign, sums);
 }
 
 // A guess from the sketches, which can cost time but never exactness.

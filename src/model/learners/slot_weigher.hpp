@@ -2,13 +2,14 @@
 
 #include <vector>
 
+#include "roughcut/model/learners/slot_rows.hpp"
 #include "roughcut/model/learners/weigher.hpp"
 
 namespace roughcut::learners {
 
-/// Holds each slot's bins as a row of bits, and takes a step for each slot and 256 bins, so the
-/// small sets that rules leave cost little. A large set is usually much like an earlier one, since
-/// a search keeps coming back to the same rules: then only the slots that differ are weighed.
+/// Takes a step for each slot and 256 bins, so the small sets that rules leave cost little. A large
+/// set is usually much like an earlier one, since a search keeps coming back to the same rules:
+/// then only the slots that differ are weighed.
 ///
 /// Slots must weigh what the sample says. It serves one thread.
 class SlotWeigher final : public Weigher {
@@ -30,22 +31,13 @@ class SlotWeigher final : public Weigher {
     std::uint64_t last_use = 0;
   };
 
-  void add(const SlotWords& words, int sign, std::span<Mass> sums);
+  void weigh_from_memory(const SlotWords& words, Count size, std::span<Mass> sums);
   void add_difference(const Slots& slots, const Slots& without, int sign, std::span<Mass> sums);
   [[nodiscard]] std::size_t nearest_remembered(Count size);
   void remember(std::size_t index, Count size, std::span<const Mass> sums);
 
   const Sample& sample_;
-  std::size_t strips_each_;
-  std::vector<Strip> strips_;  ///< For each slot, and then for one that is in no bin.
-
-  // A list of slots for each distinct weight.
-  std::vector<std::uint64_t> weights_;
-  std::vector<std::uint32_t> list_of_word_;
-  std::vector<std::uint32_t> lists_;
-  std::vector<std::uint32_t*> starts_;
-  std::vector<std::uint32_t*> ends_;
-
+  SlotRows rows_;
   std::vector<Remembered> remembered_;
   std::vector<Word> sketches_;  ///< Of each remembered set, a few evenly spaced words.
   std::uint64_t uses_ = 0;
