@@ -42,7 +42,7 @@ constexpr double effort_for_any_table = 3e7;
 constexpr double effort_per_example = 2e4;
 constexpr double labels_for_that_effort = 6;
 constexpr double attributes_for_that_effort = 40;
-constexpr double most_effort = 6e9;
+constexpr double most_effort = 4e9;
 constexpr Count default_max_rules = 1000;
 
 // What the table's size and labels decide.
