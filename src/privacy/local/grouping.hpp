@@ -61,7 +61,7 @@ struct Grouping {
 /// 1. *Start* (regions.hpp, peel.hpp, carve.hpp). Equal rows, or a person's rows, become one unit.
 ///    The units are split into safe blocks of similar ones, and groups are carved greedily from
 ///    each block.
-/// 2. *Auction* (auction.hpp). Units get prices, and ways of releasing a group bid for them. This
+/// 2. *Auction* (auction/). Units get prices, and ways of releasing a group bid for them. This
 ///    finds who should dilute whom across the whole table. It is skipped where a table is so wide
 ///    that the ways cannot be searched, which is usually so by 20 columns that vary freely.
 /// 3. *Annealing* (anneal.hpp), in regions of similar groups: a light polish after an auction, and

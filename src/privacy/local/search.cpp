@@ -7,7 +7,7 @@
 
 #include "roughcut/job/random.hpp"
 #include "roughcut/privacy/local/anneal.hpp"
-#include "roughcut/privacy/local/auction.hpp"
+#include "roughcut/privacy/local/auction/auction.hpp"
 #include "roughcut/privacy/local/carve.hpp"
 #include "roughcut/privacy/local/peel.hpp"
 #include "roughcut/privacy/local/regions.hpp"

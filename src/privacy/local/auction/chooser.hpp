@@ -28,6 +28,8 @@ class Chooser {
   float choose(std::span<Offer> offers);
   /// The copies of each of the first offers in that choice. It takes none of the later ones.
   [[nodiscard]] std::span<const std::uint32_t> taken() const { return {taken_.data(), end_}; }
+  /// That choice has more copies than it needs.
+  [[nodiscard]] bool has_spare() const { return size_ > size_for(largest_kind_); }
 
  private:
   float fill(std::span<const Offer> offers, Count most_of_a_kind, Count size);

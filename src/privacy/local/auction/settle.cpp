@@ -1,4 +1,4 @@
-#include "roughcut/privacy/local/settle.hpp"
+#include "roughcut/privacy/local/auction/settle.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,15 +1,16 @@
-#include "roughcut/privacy/local/auction.hpp"
+#include "roughcut/privacy/local/auction/auction.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <utility>
 
-#include "roughcut/privacy/local/bidding.hpp"
+#include "roughcut/privacy/local/auction/bidding.hpp"
+#include "roughcut/privacy/local/auction/settle.hpp"
+#include "roughcut/privacy/local/auction/tuple_search.hpp"
 #include "roughcut/privacy/local/regions.hpp"
-#include "roughcut/privacy/local/settle.hpp"
-#include "roughcut/privacy/local/tuple_search.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -18,16 +19,18 @@ namespace {
 // file come from trials on census and hospital tables; they affect the loss, never the safety.
 
 constexpr double search_work_per_lot = 1500;
-constexpr double closing_work_per_lot = 3000;
-constexpr double closing_rounds = 3500;
+constexpr double steadying_work_per_lot = 250;
+constexpr double closing_work_per_lot = 4800;
+constexpr double closing_rounds = 5600;
 constexpr double least_pace = 0.1;
 constexpr std::size_t most_columns = 64;
 
-/// A search for tuples, and the quick rounds that then bring prices near their level.
+/// A search for tuples, and the rounds that then bring prices near their level.
 struct Opening {
   Breadth breadth;
-  int rounds;
-  float step;
+  int quick_rounds = 0;
+  float step = 0;
+  int steadying_rounds = 0;  ///< The next search gets the mean of their prices.
 };
 
 /// A unit's copies, and what one pays in the start.
@@ -81,9 +84,11 @@ Market open_market(const Units& units, const Groups& start, Job& job) {
     members.push_back(payer.member);
     market.typical_cost += payer.paid / static_cast<double>(payers.size());
   }
-  const std::size_t zone_size = std::max(members.size() / 3, smallest_zone);
-  for (const Group& zone : split_into_blocks(units, std::move(members), zone_size, job)) {
-    for (const Member member : zone) {
+  // Few tuples cross one or two borders. Within a zone, similar lots lie together, for the cache.
+  const std::size_t zone_size = std::max(2 * members.size() / 3, smallest_zone);
+  for (Group& zone : split_into_blocks(units, std::move(members), zone_size, job)) {
+    const Groups blocks = split_into_blocks(units, std::move(zone), 1000, job);
+    for (const Member member : std::views::join(blocks)) {
       const auto payer = std::ranges::lower_bound(payers, member.unit, {},
                                                   [](const Payer& one) { return one.member.unit; });
       add_lot(market, member, payer->paid);
@@ -94,31 +99,44 @@ Market open_market(const Units& units, const Groups& start, Job& job) {
 }
 
 constexpr Breadth narrow{.most_deficit = 0.15F, .filler_loss = 0.7F, .per_lot = 3};
-constexpr Breadth broad{.most_deficit = 0.8F, .filler_loss = 1, .per_lot = 8};
-constexpr std::array thorough_openings{Opening{narrow, 8, 0.04F}, Opening{narrow, 25, 0.08F},
-                                       Opening{narrow, 25, 0.06F}, Opening{broad, 15, 0.03F}};
-constexpr std::array quick_openings{Opening{narrow, 8, 0.04F}, Opening{narrow, 30, 0.08F},
-                                    Opening{narrow, 20, 0.05F}};
+constexpr Breadth broad{.most_deficit = 0.6F, .filler_loss = 1.4F, .per_lot = 16};
 
-/// Whether there were few enough tuples to search.
-bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
-  constexpr float inertia = 0.08F;
-  const double most_work =
-      search_work_per_lot * static_cast<double>(market.lots.size()) * std::max(pace, 1.0);
-  std::vector<Opening> openings(quick_openings.begin(), quick_openings.end());
-  if (pace > 0.5) openings.assign(thorough_openings.begin(), thorough_openings.end());
+std::vector<Opening> openings_at(double pace) {
+  if (pace <= 0.5) return {{narrow, 8, 0.04F}, {narrow, 30, 0.08F}, {narrow, 20, 0.05F}};
+  std::vector<Opening> openings{{narrow, 8, 0.04F}, {narrow, 25, 0.08F}, {narrow, 25, 0.06F, 40}};
   // With time to spare, prices get longer to spread between distant rows.
   const auto repeats = static_cast<std::size_t>(std::log2(std::max(pace, 1.0)));
-  openings.insert(openings.end(), repeats, {broad, 50, 0.03F});
+  openings.insert(openings.end(), repeats, {.breadth = broad, .steadying_rounds = 60});
+  openings.push_back({broad});
+  return openings;
+}
+
+void find_price_level(const Opening& opening, double lots, Bidding& bidding, Job& job) {
+  for (int round = 0; round < opening.quick_rounds && !job.out_of_time(); ++round) {
+    bidding.run({.step = opening.step, .inertia = 0.08F, .leniency = 1}, job);
+  }
+  bidding.stock().anchor_prices(1, 0);
+  const double most_work = static_cast<double>(bidding.work()) + 250 * lots;
+  for (int round = 1; round <= opening.steadying_rounds && !job.out_of_time(); ++round) {
+    bidding.run({.step = 0.025F, .inertia = 0.06F, .leniency = 1}, job);
+    bidding.stock().anchor_prices(2 / static_cast<float>(round + 1), 0);
+    if (static_cast<double>(bidding.work()) > most_work) return;
+  }
+}
+
+/// Whether there were few enough tuples to search.
+bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
+  constexpr std::size_t fewest_searches = 3;
+  const auto lots = static_cast<double>(market.lots.size());
+  const double most_work = search_work_per_lot * lots * std::max(pace, 1.0);
+  const std::vector<Opening> openings = openings_at(pace);
   for (std::size_t index = 0; index < openings.size(); ++index) {
-    const Opening& opening = openings[index];
-    const std::optional<Tuples> tuples = find_tuples(market, opening.breadth, most_work, job);
-    if (!tuples) return index >= quick_openings.size();
-    bidding.admit(*tuples, job);
-    for (int round = 0; round < opening.rounds && !job.out_of_time(); ++round) {
-      job.check_all_but_time();
-      bidding.run_round({opening.step, inertia}, job);
-    }
+    bidding.stock().publish(market);
+    const std::optional<Tuples> tuples =
+        find_tuples(market, openings[index].breadth, most_work, job);
+    if (!tuples) return index >= fewest_searches;
+    bidding.admit(*tuples);
+    find_price_level(openings[index], lots, bidding, job);
   }
   return true;
 }
@@ -127,31 +145,40 @@ bool open_bidding(const Market& market, Bidding& bidding, double pace, Job& job)
 void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr double rounds_between_anchorings = 16;
   // Spread over all the rounds, so that a slower auction also stiffens more slowly.
-  constexpr double stiffening = 80;
+  constexpr double stiffening = 65;
+  // The second half of the work gains about a thousandth. A table that would otherwise be done in
+  // a second or so goes without it.
+  constexpr double large_market = 64'000;
+  const auto lots = static_cast<double>(market.lots.size());
+  pace *= std::clamp(lots / large_market, 0.33, 1.0);
   const double rounds = closing_rounds * pace;
-  const double most_work = closing_work_per_lot * pace * static_cast<double>(market.lots.size());
+  const double most_work = closing_work_per_lot * pace * lots;
   const std::size_t work_before = bidding.work();
-  bidding.anchor_prices(1, 0);
   Terms terms;
   double done = 0;
-  for (double round = 1; done < 1 && bidding.disputes() > 0 && !job.out_of_time(); ++round) {
-    job.check_all_but_time();
+  const int stride = bidding.zones_stand_apart() ? 8 : 1;
+  for (double round = stride; done < 1 && bidding.disputes() > 0 && !job.out_of_time();
+       round += stride) {
     const double spent = static_cast<double>(bidding.work() - work_before) / most_work;
     const double before = std::exchange(done, std::min(std::max(round / rounds, spent), 1.0));
     job.advance(done);
-    terms = {.step = 0.015F,
-             .inertia = static_cast<float>(std::lerp(0.06, 0.13, done * done * done)),
-             .stiffening = static_cast<float>(stiffening * (done - before))};
-    bidding.run_round(terms, job);
+    const double advance = (done - before) / stride;
+    // Where the work pays for only a few rounds, prices must move further in each.
+    terms = {.step = static_cast<float>(std::clamp(7 * advance, 0.018, 0.06)),
+             .inertia = static_cast<float>(std::lerp(0.065, 0.13, done * done)),
+             .stiffening = static_cast<float>(stiffening * advance),
+             .leniency = static_cast<float>(std::max(1 - 2 * done, 0.0))};
+    bidding.run(terms, job, stride);
     if (std::fmod(round, rounds_between_anchorings) == 0) {
-      bidding.anchor_prices(static_cast<float>(4.5 / (round + 40)), 0.03F);
+      bidding.stock().anchor_prices(static_cast<float>(4.5 / (round + 40)), 0.03F);
     }
   }
-  // Tuples give up what is oversold, and take what is unsold at a growing discount.
-  constexpr int last_rounds = 4;
-  for (int round = 0; round < last_rounds; ++round) {
+  // Tuples give up what is oversold, and take what is unsold at a growing discount. Those that
+  // dilute a target have most to lose by closing, and are the last to give way.
+  using enum Overbuyers;
+  for (const Overbuyers overbuyers : {diluting, none, none, none}) {
     terms.inertia *= 1.5F;
-    bidding.run_round({.inertia = terms.inertia, .may_oversell = false}, job);
+    bidding.run({.inertia = terms.inertia, .overbuyers = overbuyers}, job);
   }
 }
 
@@ -167,7 +194,9 @@ std::optional<Groups> auction(const Units& units, const Groups& start, double pa
   Bidding bidding(market);
   if (!open_bidding(market, bidding, pace, job)) return std::nullopt;
   close_bidding(market, bidding, pace, job);
-  Groups groups = settle(units, bidding.groups(), bidding.unsold(), job);
+  std::optional<Group> unsold = bidding.unsold();
+  if (!unsold) return std::nullopt;
+  Groups groups = settle(units, bidding.groups(), std::move(*unsold), job);
   if (groups.empty()) return std::nullopt;
   return groups;
 }

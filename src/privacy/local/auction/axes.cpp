@@ -1,4 +1,4 @@
-#include "roughcut/privacy/local/axes.hpp"
+#include "roughcut/privacy/local/auction/axes.hpp"
 
 #include <algorithm>
 

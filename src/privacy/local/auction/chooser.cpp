@@ -1,4 +1,4 @@
-#include "roughcut/privacy/local/chooser.hpp"
+#include "roughcut/privacy/local/auction/chooser.hpp"
 
 #include <algorithm>
 

@@ -1,31 +1,21 @@
-#include "roughcut/privacy/local/tuple_search.hpp"
+#include "roughcut/privacy/local/auction/tuple_search.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <utility>
 
-#include "roughcut/privacy/local/axes.hpp"
-#include "roughcut/privacy/local/chooser.hpp"
-#include "roughcut/privacy/local/leaders.hpp"
+#include "roughcut/privacy/local/auction/axes.hpp"
+#include "roughcut/privacy/local/auction/shortlist.hpp"
 
 namespace roughcut::local {
 namespace {
 
 constexpr float huge = 1e20F;
 
-/// A lot that a branch covers, and what is left of its price there.
-struct Covered {
-  std::uint32_t lot;
-  float slack;
-};
-
 /// The tuples that fix the first columns at `nodes`.
 struct Branch {
   std::vector<Node> nodes;
   std::vector<Covered> covered;
-  Tuples found;
-  std::vector<float> scores;
 };
 
 class Searcher {
@@ -38,21 +28,21 @@ class Searcher {
         work_left_(work_left),
         job_(job),
         k_(static_cast<float>(market.units.limits().k)),
+        size_to_dilute_(static_cast<float>(market.size_to_dilute())),
         least_profit_(-breadth.most_deficit),
-        chooser_(market.units.limits(), market.kinds),
-        leaders_(lots_.size(), breadth.per_lot),
+        shortlist_(market, breadth),
         levels_(axes.size()) {
     for (const Axis& axis : axes) tallies_.resize(std::max(tallies_.size(), axis.steps.size()));
     touched_.resize(tallies_.size() + 1);
   }
 
-  /// Searches all of a branch, or with `parts` only splits it on its next column.
-  void search(Branch& branch, std::vector<Branch>* parts) {
-    branch_ = &branch;
+  /// Searches all of a branch for `finds`, or else splits it on its next column into `parts`.
+  void search(Branch& branch, Finds* finds, std::vector<Branch>* parts) {
+    finds_ = finds;
     parts_ = parts;
     nodes_ = branch.nodes;
     descend(branch.covered);
-    for (const Covered covered : branch.covered) leaders_.clear(covered.lot);
+    shortlist_.forget(branch.covered);
     branch.covered = {};
     report_work();
   }
@@ -93,7 +83,8 @@ class Searcher {
     if (work_ > 1 << 16) report_work();
     if (stopped_) return;
     if (nodes_.size() == axes_.size()) {
-      record(covered);
+      work_ += std::ssize(covered);
+      shortlist_.offer(covered, *finds_);
       return;
     }
     Level& level = levels_[nodes_.size()];
@@ -118,7 +109,9 @@ class Searcher {
   std::span<const Visit> climb(std::span<const Covered> covered, const Axis& axis) {
     // A lot that does not pay its way is of use only to fill up a group for lots that do.
     const float most_slack = std::ranges::max(covered, {}, &Covered::slack).slack;
-    const float floor = -std::min(breadth_.filler_loss, most_slack / 2 - least_profit_);
+    const float for_a_diluent = size_to_dilute_ > k_ ? 2 * most_slack / size_to_dilute_ : 0;
+    const float floor =
+        -std::min(std::max(breadth_.filler_loss, for_a_diluent), most_slack / 2 - least_profit_);
     const std::size_t most_visits = covered.size() * axis.levels + 1;
     if (visits_.size() < most_visits) visits_.resize(most_visits);
     std::size_t visits = 0;
@@ -197,86 +190,35 @@ class Searcher {
     return true;
   }
 
-  float choose(std::span<const Covered> covered) {
-    work_ += std::ssize(covered);
-    offers_.resize(covered.size());
-    for (std::size_t at = 0; at < covered.size(); ++at) {
-      const Lot& lot = lots_[covered[at].lot];
-      offers_[at] = {covered[at].slack, lot.copies, lot.kind, covered[at].lot};
-    }
-    return chooser_.choose(offers_);
-  }
-
-  /// Keeps the lots that the tuple would take, marked as taken, and a few more.
-  void record(std::span<const Covered> covered) {
-    const float profit = choose(covered);
-    if (profit <= least_profit_) return;
-    const std::span<const std::uint32_t> taken = chooser_.taken();
-    const float score = profit / std::accumulate(taken.begin(), taken.end(), 0.0F);
-    bool leads = false;
-    for (std::size_t at = 0; at < taken.size(); ++at) {
-      if (taken[at] > 0) leads |= leaders_.enter(offers_[at].place, score);
-    }
-    if (!leads) return;
-
-    const std::size_t spare = 4 + taken.size() / 3;
-    std::array<std::size_t, 2> spares{spare, spare};
-    for (std::size_t at = 0; at < offers_.size(); ++at) {
-      const Offer& offer = offers_[at];
-      const bool is_taken = at < taken.size() && taken[at] > 0;
-      if (std::size_t& left = spares[offer.kind != 0]; !is_taken) {
-        if (left == 0) continue;
-        --left;
-      }
-      branch_->found.entries.push_back(
-          {offer.place, lots_[offer.place].price - offer.profit, is_taken});
-    }
-    branch_->found.starts.push_back(branch_->found.entries.size());
-    branch_->scores.push_back(score);
-  }
-
   std::span<const Lot> lots_;
   Breadth breadth_;
   std::span<const Axis> axes_;
   std::atomic<std::int64_t>& work_left_;
   Job& job_;
   float k_;
+  float size_to_dilute_;
   float least_profit_;
-  Chooser chooser_;
-  Leaders leaders_;
+  Shortlist shortlist_;
   std::vector<Level> levels_;
   std::vector<NodeTally> tallies_;
   std::vector<Visit> visits_;
   std::vector<Node> touched_;
   std::size_t touched_count_ = 0;
-  std::vector<Offer> offers_;
   std::vector<Node> nodes_;
-  Branch* branch_ = nullptr;
+  Finds* finds_ = nullptr;
   std::vector<Branch>* parts_ = nullptr;
   std::int64_t work_ = 0;
   bool stopped_ = false;
 };
 
-Tuples leading_tuples(std::span<Branch> branches, Leaders leaders) {
-  for (Branch& branch : branches) {
-    for (std::size_t index = 0; index < branch.found.size(); ++index) {
-      for (const Tuples::Entry& entry : branch.found[index]) {
-        if (entry.taken != 0) leaders.enter(entry.lot, branch.scores[index]);
-      }
-    }
-  }
-  Tuples tuples;
-  for (Branch& branch : branches) {
-    for (std::size_t index = 0; index < branch.found.size(); ++index) {
-      bool leads = false;
-      for (Tuples::Entry& entry : branch.found[index]) {
-        leads |=
-            std::exchange(entry.taken, 0) != 0 && leaders.holds(entry.lot, branch.scores[index]);
-      }
-      if (leads) tuples.push_back(branch.found[index]);
-    }
-  }
-  return tuples;
+/// Where the last branches begin that hold about a tenth of the lots, and their exact share.
+std::pair<std::size_t, double> smallest_branches(std::span<const Branch> branches) {
+  std::size_t all = 1;
+  for (const Branch& branch : branches) all += branch.covered.size();
+  std::size_t begin = branches.size();
+  std::size_t held = 1;
+  while (begin > 0 && 10 * held < all) held += branches[--begin].covered.size();
+  return {begin, static_cast<double>(held) / static_cast<double>(all)};
 }
 
 }  // namespace
@@ -298,18 +240,30 @@ std::optional<Tuples> find_tuples(const Market& market, const Breadth& breadth, 
   for (std::size_t column = 0; column < std::min<std::size_t>(axes.size(), 2); ++column) {
     std::vector<std::vector<Branch>> parts(branches.size());
     job.parallel_for(branches.size(), [&](std::size_t index, std::size_t worker) {
-      searcher(worker).search(branches[index], &parts[index]);
+      searcher(worker).search(branches[index], nullptr, &parts[index]);
     });
     branches.clear();
     for (std::vector<Branch>& some : parts) std::ranges::move(some, std::back_inserter(branches));
   }
   std::ranges::stable_sort(branches, std::greater{},
                            [](const Branch& branch) { return branch.covered.size(); });
-  job.parallel_for(branches.size(), [&](std::size_t index, std::size_t worker) {
-    searcher(worker).search(branches[index], nullptr);
-  });
-  if (work_left < 0) return std::nullopt;
-  return leading_tuples(branches, {market.lots.size(), breadth.per_lot});
+
+  std::vector<Finds> finds(branches.size());
+  const auto search = [&](std::size_t begin, std::size_t end) {
+    job.parallel_for(end - begin, [&](std::size_t index, std::size_t worker) {
+      searcher(worker).search(branches[begin + index], &finds[begin + index], nullptr);
+    });
+    return work_left >= 0;
+  };
+  // Small branches take the least work for a lot. If they take too much, the rest need no try.
+  const auto [trial, share] = smallest_branches(branches);
+  const auto held_back = static_cast<std::int64_t>(
+      static_cast<double>(std::max<std::int64_t>(work_left, 0)) * (1 - share));
+  work_left -= held_back;
+  if (!search(trial, branches.size())) return std::nullopt;
+  work_left += held_back;
+  if (!search(0, trial)) return std::nullopt;
+  return leading_tuples(finds, market.lots.size(), breadth.per_lot);
 }
 
 }  // namespace roughcut::local

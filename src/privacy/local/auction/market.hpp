@@ -20,8 +20,11 @@ struct Market {
   double typical_cost = 1;
   std::vector<Lot> lots;
   std::size_t kinds = 1;
-  std::vector<std::uint32_t>
-      zone_ends;  ///< Lots are in zones of similar ones; one past the last of each.
+  /// Lots are in zones of similar ones; one past the last of each.
+  std::vector<std::uint32_t> zone_ends;
+
+  /// The size of the smallest safe group with a target in it.
+  [[nodiscard]] Count size_to_dilute() const { return units.limits().size_for(kinds > 1 ? 1 : 0); }
 };
 
 /// A *tuple* is a node in each column: a way to release a group. All that the auction needs of it

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "roughcut/privacy/local/market.hpp"
+#include "roughcut/privacy/local/auction/market.hpp"
 
 namespace roughcut::local {
 
