@@ -41,6 +41,21 @@ TEST(Fit, ALabelRepeatedAlongALineIsOneNode) {
   EXPECT_THAT(paths(fit({"a", "b"}, {"a;a;G;G;*;*", "b;G;*"})), ElementsAre("a;G;*", "b;G;*"));
 }
 
+TEST(Fit, AParentInSeveralSpellingsIsOneNode) {
+  EXPECT_THAT(
+      paths(fit({"a", "b", "c"}, {"a;east  asia;WORLD", "b;East Asia", "c;East Asia;World",
+                                  "EAST ASIA;World", "unused;east  asia", "spare;east  asia"})),
+      ElementsAre("a;East Asia;WORLD;*", "b;East Asia;WORLD;*", "c;East Asia;WORLD;*"));
+}
+
+TEST(Fit, SpellingsThatMeanDifferentThingsStayApart) {
+  EXPECT_THAT(paths(fit({"a", "b"}, {"a;Other;Animals", "b;other;Plants"})),
+              ElementsAre("a;Other;Animals;*", "b;other;Plants;*"));
+  EXPECT_THAT(paths(fit({"a", "b"}, {"a;N1 1*;N*", "b;N11*;N*"})),
+              ElementsAre("a;N1 1*;N*;*", "b;N11*;N*;*"));
+  EXPECT_THAT(paths(fit({"A", "a"}, {"A;A;G", "a;a;G"})), ElementsAre("A;G;*", "a;G;*"));
+}
+
 TEST(Fit, ACellWithAnInnerLabelIsOneMoreLeaf) {
   const Taxonomy tree = fit({"*", "G", "H", "a"}, {"a;G;*", "b;H;J;*"});
   EXPECT_THAT(paths(tree), ElementsAre("*;*", "G;G;*", "H;H;J;*", "a;G;*"));
