@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/mistakes/missed_target.hpp"
@@ -66,7 +67,7 @@ void refuse_repeated_person(const Plan& plan, const Table& table) {
       throw InputError(fmt::format(
           "{0}: column {1} looks like a person's identifier that repeats ({2}), but the plan was "
           "made for one row a person; make a new one with hide --person {3}",
-          table.source, in_quotes(column.name), *why, column.name));
+          table.source, in_quotes(column.name), *why, shell_word(column.name)));
     }
   }
 }
@@ -98,6 +99,9 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   const Sheet& sheet = weighty_rows ? *weighty_rows : source.sheet;
 
   Table table{.source = sheet.source, .columns = std::vector<Column>(plan.columns.size())};
+  table.rows = sheet.rows();
+  table.total_weight = weights.empty() ? static_cast<Count>(table.rows)
+                                       : std::accumulate(weights.begin(), weights.end(), Count{0});
   std::vector<Column>& columns = table.columns;
   for_each_column(columns.size(), sheet.rows(), job, [&](std::size_t index) {
     columns[index] = read_planned(sheet, plan.columns[index], source.cells);

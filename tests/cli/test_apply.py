@@ -114,6 +114,17 @@ def test_a_plan_for_baskets_drops_unseen_items(cli, tmp_path):
     assert json.loads(cli("audit", "r.csv", *policy, "--format", "json").stdout)["rows"] == 3
 
 
+def test_a_plan_for_one_row_a_person_refuses_people_who_repeat_by_weight(cli, tmp_path):
+    for name, weight in (("old.csv", 1), ("new.csv", 5)):
+        rows = [(f"P{n}", "no" if n else "yes", weight) for n in range(9)]
+        write(tmp_path / name, "patient_id,hiv,n", rows)
+    policy = ("--target", "hiv=yes", "--max-confidence", "0.2", "--weight", "n")
+    cli("hide", "old.csv", *policy, "--global", "--plan", "p.json")
+    cli("apply", "p.json", "old.csv", "-o", "r.csv")
+    refused = cli("apply", "p.json", "new.csv", "-o", "r.csv", status=2)
+    assert "--person patient_id" in refused.stderr
+
+
 def test_a_plan_for_one_row_a_person_refuses_repeated_people(cli, tmp_path):
     write(
         tmp_path / "old.csv", "patient_id,hiv", [(f"P{n}", "no" if n else "yes") for n in range(9)]

@@ -112,6 +112,19 @@ def test_the_target_code_in_a_second_column(cli, tmp_path, header, values, other
         cli("audit", "t.csv", *policy, "--unrelated", other)
 
 
+@pytest.mark.parametrize(("weight", "status"), [(1, 0), (30, 2)])
+def test_a_shared_code_is_judged_by_weight_as_by_repeated_rows(cli, tmp_path, weight, status):
+    # `HIV` is a stray word among the notes, unless its row weighs enough to make it the usual one.
+    rows = [("HIV", "note 0", 1), ("flu", "HIV", weight)]
+    rows += [("flu", f"note {number}", 1) for number in range(1, 20)]
+    write(tmp_path / "weighted.csv", "dx,remark,n", rows)
+    write(tmp_path / "plain.csv", "dx,remark", [row[:2] for row in rows for _ in range(row[2])])
+    policy = ("--target", "dx=HIV", "--max-confidence", "1", "--k", "1")
+    for table in (("plain.csv",), ("weighted.csv", "--weight", "n")):
+        result = cli("audit", *table, *policy, status=status)
+        assert ("--target remark=HIV" in result.stderr) == (status == 2)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

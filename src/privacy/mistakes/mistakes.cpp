@@ -65,10 +65,11 @@ void notice_unprotected_codes(const Subject& subject, Job& job) {
     for (const auto& [name, value] : target.conclusions[0].parts) {
       const std::optional<Code> code = column.find(value);
       if (!code || target.codes[place][*code]) continue;
-      job.notice(fmt::format(
-          "{0} is a target in column {1} but not in {2}, which is released as it "
-          "is; add --target {3}={4} if it should be",
-          in_quotes(value), in_quotes(name), in_quotes(column.name), column.name, value));
+      job.notice(
+          fmt::format("{0} is a target in column {1} but not in {2}, which is released as it "
+                      "is; add --target {3} if it should be",
+                      in_quotes(value), in_quotes(name), in_quotes(column.name),
+                      shell_word(column.name + "=" + value)));
     }
   }
 }
