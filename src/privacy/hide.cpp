@@ -160,6 +160,11 @@ class Hiding {
     if (subject_.thresholds.max_confidence == Fraction{1, 1}) return result.loss;
     if (!result.tradeoffs.empty()) return std::min(result.loss, result.tradeoffs.back().loss);
     job_.begin("measuring what k alone would cost");
+    if (global_) {
+      Thresholds only_k = subject_.thresholds;
+      only_k.max_confidence = {1, 1};
+      return std::min(result.loss, recoder_.rough_global_loss(only_k));
+    }
     // Only the start of a local search is run, and taken to improve as much as the real one did.
     const double start = recoding.grouping.start_cost;
     const double improvement = start > 0 ? recoding.grouping.cost / start : 1;

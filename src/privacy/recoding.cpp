@@ -6,6 +6,7 @@ namespace roughcut {
 namespace {
 
 constexpr double cut_work_for_each_effort = 1e7;
+constexpr double rough_cut_work = 3e7;
 
 }  // namespace
 
@@ -29,6 +30,10 @@ Recoding Recoder::global(const Thresholds& thresholds) const {
           .loss = best.loss,
           .lower_bound = best.lower_bound,
           .stopped_early = !best.optimal};
+}
+
+double Recoder::rough_global_loss(const Thresholds& thresholds) const {
+  return best_cut(itemized_.population, thresholds, gates_, {.work = rough_cut_work}, job_).loss;
 }
 
 Recoding Recoder::local(const Thresholds& thresholds, double effort) const {

@@ -26,6 +26,8 @@ class Recoder {
 
   /// The cut of least loss, or the best one at the job's time limit.
   [[nodiscard]] Recoding global(const Thresholds& thresholds) const;
+  /// The loss of a good cut, found with little work; on a small table, the least.
+  [[nodiscard]] double rough_global_loss(const Thresholds& thresholds) const;
   /// Rows in groups. `effort` scales the work.
   [[nodiscard]] Recoding local(const Thresholds& thresholds, double effort) const;
   /// Replaces the recoding by a cut, if one that loses less can be found with that effort.

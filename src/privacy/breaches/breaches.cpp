@@ -5,7 +5,6 @@
 #include <map>
 
 #include "roughcut/privacy/breaches/people_search.hpp"
-#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 namespace {
@@ -67,16 +66,18 @@ std::size_t affordable_length(const ItemRows& rows, const Thresholds& thresholds
   return thresholds.max_length;
 }
 
+Breach breach_of(const RuleView& rule, Leak::Cause cause) {
+  return {
+      {rule.items.begin(), rule.items.end()}, cause, {{rule.count, rule.covered}, rule.conclusion}};
+}
+
 std::vector<Breach> search_breaches(const ItemRows& rows, const Query& query, std::size_t most,
                                     Job& job) {
   const Leak::Cause cause = query.goal == Goal::rare ? Leak::Cause::k : Leak::Cause::bound;
   std::vector<Breach> breaches;
   search(rows, query, job, [&](const RuleList& rules) {
     for (std::size_t index = 0; index < rules.size() && breaches.size() < most; ++index) {
-      const RuleView rule = rules[index];
-      breaches.push_back({{rule.items.begin(), rule.items.end()},
-                          cause,
-                          {{rule.count, rule.covered}, rule.conclusion}});
+      breaches.push_back(breach_of(rules[index], cause));
     }
     return breaches.size() < most;
   });
@@ -108,7 +109,11 @@ Breaches find_breaches(const Population& population, const Thresholds& threshold
     append(found, widened(population, thresholds, std::move(starts), job));
   }
 
-  if (!found.empty()) return {std::move(found)};
+  if (!found.empty()) {
+    const bool complete =
+        length == thresholds.max_length && !counts_people && found.size() < most_from_search;
+    return {.found = std::move(found), .complete = complete};
+  }
   if (counts_people) {
     const double work =
         thoroughness.exhaustive ? std::numeric_limits<double>::infinity() : thoroughness.work;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "roughcut/privacy/breaches/widening.hpp"
-#include "roughcut/search/query.hpp"
+#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 
@@ -17,7 +17,8 @@ struct Thoroughness {
 
 struct Breaches {
   std::vector<Breach> found;
-  bool safe = false;  ///< Proven. If none were found, only an exhaustive search promises this.
+  bool safe = false;      ///< Proven. If none were found, only an exhaustive search promises this.
+  bool complete = false;  ///< Some were found, and every breach is at least as special as one.
 };
 
 /// Decides whether anything breaks the policy, and collects many general breaches if so. The steps
@@ -34,6 +35,9 @@ Query breach_query(const Thresholds& thresholds, Leak::Cause cause, std::size_t 
 /// thresholds' own `max_length` if that search would be complete, and 0 only if there are too many
 /// conclusions to search at all.
 std::size_t affordable_length(const ItemRows& rows, const Thresholds& thresholds, double work);
+
+/// The breach that a rule of that search stands for.
+Breach breach_of(const RuleView& rule, Leak::Cause cause);
 
 /// The first `most` breaches that the pattern search finds. People are not counted.
 std::vector<Breach> search_breaches(const ItemRows& rows, const Query& query, std::size_t most,

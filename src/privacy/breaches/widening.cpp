@@ -1,13 +1,13 @@
 #include "roughcut/privacy/breaches/widening.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
+
+#include "roughcut/search/bits.hpp"
 
 namespace roughcut {
 namespace {
 
-using Word = std::uint64_t;
 using Bits = std::vector<Word>;
 constexpr std::size_t word_bits = 64;
 constexpr std::size_t most_bitmap_words = std::size_t{16} << 20;
@@ -85,9 +85,9 @@ class Widener {
 
   void add_rows(const Bits& rows, Count enough) {
     for (std::size_t index = 0; index < rows.size() && tallier_.covered() < enough; ++index) {
-      for (Word word = rows[index]; word != 0; word &= word - 1) {
-        tallier_.add(static_cast<Row>(index * word_bits) + std::countr_zero(word));
-      }
+      for_each_bit(rows[index], [&](std::size_t bit) {
+        tallier_.add(static_cast<Row>(index * word_bits + bit));
+      });
     }
   }
 

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 namespace {
@@ -34,10 +33,7 @@ std::vector<Breach> short_breaches(const ItemRows& rows, const Thresholds& thres
   if (cause == Leak::Cause::bound) {
     const RuleList rules = search_top(rows, breach_query(thresholds, cause, length), most, job);
     for (std::size_t index = 0; index < rules.size(); ++index) {
-      const RuleView rule = rules[index];
-      breaches.push_back({{rule.items.begin(), rule.items.end()},
-                          cause,
-                          {{rule.count, rule.covered}, rule.conclusion}});
+      breaches.push_back(breach_of(rules[index], cause));
     }
     return breaches;
   }

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double first_cut_work = 2e8;
 constexpr double pattern_work_for_each_check = 3e6;
+constexpr double pattern_work_for_each_item = 12;
 constexpr int first_node_limit = 200;
 constexpr int last_node_limit = 1 << 30;
 constexpr std::size_t first_wander = 8;
@@ -34,6 +35,7 @@ class CutSearch {
     best_.cut = first_cut(population_, thresholds_, gates_, {},
                           std::min(first_cut_work, limits_.work), job_);
     best_.loss = gates_.loss(best_.cut);
+    if (out_of_reach()) return std::move(best_);
     try {
       search();
     } catch (const LimitError&) {
@@ -52,17 +54,37 @@ class CutSearch {
 
   [[nodiscard]] bool bounded() const { return std::isfinite(limits_.work); }
 
+  // The best cut seldom saves half as much again as the first one does. With people it may,
+  // since the first one shuns groups that are only suspect.
+  [[nodiscard]] bool out_of_reach() const {
+    return population_.persons.empty() &&
+           gates_.closed_loss - limits_.to_beat > 1.5 * (gates_.closed_loss - best_.loss);
+  }
+
+  // It shows nothing that a cut whose breaches are all known did not.
+  [[nodiscard]] bool is_surveyed(const Cut& cut) const {
+    return std::ranges::equal(cut, surveyed_, std::less_equal{});
+  }
+
+  // The cut has no known conflict.
   Finding check(const Cut& cut) {
     job_.check();
+    if (!surveyed_.empty() && is_surveyed(cut)) {
+      offer(cut);
+      return Finding::safe;
+    }
     // Small tables are charged for the solver's time too.
     constexpr std::size_t least_work = 20'000;
     limits_.work -= static_cast<double>(std::max(population_.rows.items.size(), least_work));
     if (limits_.work < 0) return Finding::out_of_work;
     const Population shown =
         generalized(population_, gates_.shown_as(cut, population_.rows.parents));
-    const Breaches breaches =
-        find_breaches(shown, thresholds_, {pattern_work_for_each_check, !bounded()}, job_);
+    // Where a check is dear in any case, it should learn all the more.
+    const auto items = static_cast<double>(bounded() ? 0 : population_.rows.items.size());
+    const double work = std::max(pattern_work_for_each_check, pattern_work_for_each_item * items);
+    const Breaches breaches = find_breaches(shown, thresholds_, {work, !bounded()}, job_);
     for (const Breach& breach : breaches.found) conflicts_.add(breach.items);
+    if (breaches.complete && surveyed_.empty()) surveyed_ = cut;
     if (!breaches.safe) return breaches.found.empty() ? Finding::out_of_work : Finding::unsafe;
     offer(cut);
     return Finding::safe;
@@ -117,6 +139,7 @@ class CutSearch {
   CutLimits limits_;
   Job& job_;
   Conflicts conflicts_;
+  Cut surveyed_;
   BestCut best_;
 };
 

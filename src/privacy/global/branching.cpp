@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "roughcut/search/bits.hpp"
+
 namespace roughcut {
 namespace {
 
@@ -31,7 +33,7 @@ class Branching {
  private:
   [[nodiscard]] double gain_of(Set set) const {
     double gain = 0;
-    for (; set != 0; set &= set - 1) gain += problem_.gains[std::countr_zero(set)];
+    for_each_bit(set, [&](std::size_t gate) { gain += problem_.gains[gate]; });
     return gain;
   }
 
@@ -39,13 +41,12 @@ class Branching {
   [[nodiscard]] double least_cost(const std::vector<Set>& conflicts) const {
     double cost = 0;
     Set used = 0;
-    for (Set set : conflicts) {
+    for (const Set set : conflicts) {
       if ((set & used) != 0) continue;
       used |= set;
       double cheapest = std::numeric_limits<double>::infinity();
-      for (; set != 0; set &= set - 1) {
-        cheapest = std::min(cheapest, problem_.gains[std::countr_zero(set)]);
-      }
+      for_each_bit(set,
+                   [&](std::size_t gate) { cheapest = std::min(cheapest, problem_.gains[gate]); });
       cost += cheapest;
     }
     return cost;

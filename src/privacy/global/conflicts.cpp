@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <queue>
 
+#include "roughcut/privacy/breaches/population.hpp"
+
 namespace roughcut {
 
 Conflicts::Conflicts(const Gates& gates)
@@ -10,6 +12,10 @@ Conflicts::Conflicts(const Gates& gates)
   for (Gate gate = 0; gate < gates.size(); ++gate) {
     if (gates.parents[gate] != no_gate) children_[gates.parents[gate]].push_back(gate);
   }
+}
+
+std::size_t Conflicts::Hash::operator()(const std::vector<Gate>& set) const {
+  return hash_of(set);
 }
 
 void Conflicts::add(std::span<const Item> items) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <set>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "roughcut/privacy/global/gates.hpp"
@@ -27,6 +27,10 @@ class Conflicts {
   void repair(Cut& cut) const;
 
  private:
+  struct Hash {
+    std::size_t operator()(const std::vector<Gate>& set) const;
+  };
+
   [[nodiscard]] bool may_open(Gate gate, const Cut& cut) const;
   void close(Gate gate, Cut& cut) const;
 
@@ -34,7 +38,7 @@ class Conflicts {
   std::vector<std::vector<Gate>> children_;
   std::vector<bool> shut_;
   std::vector<std::vector<Gate>> sets_;
-  std::set<std::vector<Gate>> known_;
+  std::unordered_set<std::vector<Gate>, Hash> known_;
   std::vector<std::vector<std::uint32_t>> sets_of_gate_;
 };
 

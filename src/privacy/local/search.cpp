@@ -83,8 +83,11 @@ Schedule full_schedule(const Units& units) {
   constexpr double ordinary_lanes = 64;
   const double thrift =
       std::sqrt(std::min(ordinary_lanes / static_cast<double>(units.typical_levels() + 1), 1.0));
+  // A few dozen groups have far fewer ways to combine, and settle sooner.
+  constexpr double small_table = 400;
+  const double ease = std::clamp(units.size() / small_table, 0.25, 1.0);
   return {.heat = 0.3,
-          .rounds = 2 + 4 * thrift,
+          .rounds = (2 + 4 * thrift) * ease,
           .sweeps = 150 * thrift,
           .region_size = std::max(3000 * thrift, 200.0)};
 }

@@ -132,8 +132,9 @@ bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
   const std::vector<Opening> openings = openings_at(pace);
   for (std::size_t index = 0; index < openings.size(); ++index) {
     bidding.stock().publish(market);
+    // The first search, at low prices, takes about a third of the work of the later ones.
     const std::optional<Tuples> tuples =
-        find_tuples(market, openings[index].breadth, most_work, job);
+        find_tuples(market, openings[index].breadth, most_work / (index == 0 ? 3 : 1), job);
     if (!tuples) return index >= fewest_searches;
     bidding.admit(*tuples);
     find_price_level(openings[index], lots, bidding, job);
@@ -186,6 +187,9 @@ void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job
 
 std::optional<Groups> auction(const Units& units, const Groups& start, double pace, Job& job) {
   if (pace < least_pace || units.columns() > most_columns) return std::nullopt;
+  // Long lists of lots take longer to sort, and there are fewer groups to choose.
+  constexpr Count large_k = 16;
+  if (units.limits().k >= large_k) pace /= 2;
   Market market = open_market(units, start, job);
   const bool countable = std::ranges::all_of(market.block, [](Member member) {
     return member.copies <= std::numeric_limits<std::int32_t>::max();

@@ -1,6 +1,7 @@
 #include "roughcut/privacy/local/auction/chooser.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 namespace roughcut::local {
 namespace {
@@ -10,8 +11,9 @@ constexpr Count any_number = std::numeric_limits<Count>::max();
 /// Quick on the short and nearly sorted lists that it mostly gets.
 void sort_by_profit(std::span<Offer> offers) {
   if (offers.size() > 48) {
-    std::ranges::sort(offers, std::greater{},
-                      [](const Offer& offer) { return std::pair(offer.profit, offer.place); });
+    boost::sort::pdqsort_branchless(
+        offers.begin(), offers.end(),
+        [](const Offer& a, const Offer& b) { return a.profit > b.profit; });
     return;
   }
   for (std::size_t next = 1; next < offers.size(); ++next) {
