@@ -45,9 +45,6 @@ struct Measure {
 };
 Measure measure(const SlotWords& words);
 
-/// Appends the number of each slot to the list that ends at `ends[list_of_word[its word]]`.
-void list_slots(const SlotWords& words, const std::uint32_t* list_of_word, std::uint32_t** ends);
-
 /// One word of each of several bitmaps.
 struct alignas(64) Tile {
   static constexpr std::size_t width = 32;
@@ -56,22 +53,5 @@ struct alignas(64) Tile {
 
 /// For each of a tile's bitmaps, the weight of the slots in it. `tiles` has one for each word.
 void weigh_tile(const Tile* tiles, const SlotWords& words, Mass* sums);
-
-/// One slot's bit of each of several bitmaps.
-struct alignas(32) Strip {
-  static constexpr std::size_t width = 256;
-  std::array<std::uint8_t, width / 8> bytes{};
-
-  static std::size_t needed_for(std::size_t bitmaps) { return (bitmaps + width - 1) / width; }
-  /// In this order, one bit of every byte makes a run of adjacent bitmaps.
-  void set(std::size_t bitmap) { bytes[bitmap % bytes.size()] |= 1U << bitmap / bytes.size(); }
-};
-inline constexpr std::size_t strips_at_once = 8;
-
-/// Adds `weight` to a bitmap's sum for each of the slots that is in it. `strips` has, for each
-/// slot, as many as `sums` needs. The slots are a multiple of `strips_at_once`, and so are the
-/// sums.
-void add_strips(const Strip* strips, std::span<const std::uint32_t> slots, std::int32_t weight,
-                std::span<Mass> sums);
 
 }  // namespace roughcut::learners

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "roughcut/model/learners/sample.hpp"
+#include "roughcut/model/learners/strip_kernels.hpp"
 
 namespace roughcut::learners {
 
