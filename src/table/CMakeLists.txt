@@ -1,5 +1,3 @@
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(SIMDUTF_LIBRARY simdutf REQUIRED)
 roughcut_layer(table USES job LINKS ${SIMDUTF_LIBRARY} ${UTF8PROC_LIBRARY})
-# At -O2, loops of unknown length stay scalar.
-set_source_files_properties(arrow_column.cpp PROPERTIES COMPILE_OPTIONS -O3)
