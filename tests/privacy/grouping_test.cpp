@@ -12,6 +12,8 @@
 #include <set>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/local/auction/auction.hpp"
+#include "roughcut/privacy/local/carve.hpp"
 
 namespace roughcut {
 namespace {
@@ -119,6 +121,11 @@ class Puzzle {
     EXPECT_LE(grouping.cost, grouping.start_cost + 1e-9);
   }
 
+  void make_target_rare(std::size_t one_in) {
+    problem.bounded_decisions = 1;
+    for (Code& decision : decisions_) decision = below(one_in) == 0 ? 0 : 1;
+  }
+
   static constexpr unsigned all = ~0U;
   GroupingProblem problem;
 
@@ -216,6 +223,34 @@ TEST(Grouping, IsTheSameAtAnyThreadsAndSafeAtTheTimeLimit) {
     Job hurried({.time_limit = seconds});
     puzzle.expect_valid(group_rows(puzzle.problem, hurried));
   }
+}
+
+TEST(Auction, SellsEachCopyOnceInSafeGroupsAlikeAtAnyThreads) {
+  using namespace local;
+  Puzzle puzzle(2, 4000, 6, 2);
+  puzzle.make_target_rare(40);
+  puzzle.problem.persons = {};
+  puzzle.problem.k = 3;
+  puzzle.problem.bound = {1, 7};
+  Job one({.threads = 1});
+  Job three({.threads = 3});
+  const Units units(puzzle.problem, one);
+  const Groups start = carve(units, units.everyone(), 1024, one);
+  const auto cost_of = [&](const Groups& groups) {
+    double cost = 0;
+    for (const Group& group : groups) cost += units.cost(group);
+    return cost;
+  };
+
+  const Groups groups = auction(units, start, 1, one).value_or(Groups{});
+  std::vector<Count> sold(units.size());
+  for (const Group& group : groups) {
+    EXPECT_TRUE(units.limits().met_by(units.tally(group)));
+    for (const Member member : group) sold[member.unit] += member.copies;
+  }
+  for (Unit unit = 0; unit < units.size(); ++unit) ASSERT_EQ(sold[unit], units.copies(unit));
+  EXPECT_LT(cost_of(groups), 0.9 * cost_of(start));
+  EXPECT_EQ(cost_of(auction(units, start, 1, three).value_or(Groups{})), cost_of(groups));
 }
 
 }  // namespace

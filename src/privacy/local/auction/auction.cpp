@@ -1,27 +1,25 @@
 #include "roughcut/privacy/local/auction/auction.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
-#include <ranges>
 #include <utility>
 
 #include "roughcut/privacy/local/auction/bidding.hpp"
 #include "roughcut/privacy/local/auction/settle.hpp"
 #include "roughcut/privacy/local/auction/tuple_search.hpp"
-#include "roughcut/privacy/local/regions.hpp"
 
 namespace roughcut::local {
 namespace {
 
 // Prices, steps and inertia are multiples of what a unit pays in the start. The numbers in this
-// file come from trials on census and hospital tables; they affect the loss, never the safety.
+// file come from runs on census and hospital tables; they affect the loss, never the safety.
 
 constexpr double search_work_per_lot = 1500;
 constexpr double steadying_work_per_lot = 250;
-constexpr double closing_work_per_lot = 4800;
-constexpr double closing_rounds = 5600;
+constexpr double closing_work_per_lot = 6000;
+constexpr double trial_work_per_lot = 900;
+constexpr double closing_rounds = 7000;
 constexpr double least_pace = 0.1;
 constexpr std::size_t most_columns = 64;
 
@@ -32,71 +30,6 @@ struct Opening {
   float step = 0;
   int steadying_rounds = 0;  ///< The next search gets the mean of their prices.
 };
-
-/// A unit's copies, and what one pays in the start.
-struct Payer {
-  Member member;
-  double paid;
-};
-
-std::vector<Payer> payers_in(const Units& units, const Groups& start) {
-  std::vector<Payer> shares;
-  for (const Group& group : start) {
-    const double per_row = units.cost(group) / static_cast<double>(units.tally(group).rows);
-    for (const Member member : group) {
-      shares.push_back({member, per_row * static_cast<double>(units.load(member).rows())});
-    }
-  }
-  std::ranges::stable_sort(shares, {}, [](const Payer& payer) { return payer.member.unit; });
-  std::vector<Payer> payers;
-  for (const auto [member, paid] : shares) {
-    if (payers.empty() || payers.back().member.unit != member.unit)
-      payers.push_back({{member.unit}, 0});
-    payers.back().member.copies += member.copies;
-    payers.back().paid += paid;
-  }
-  for (Payer& payer : payers) payer.paid /= static_cast<double>(payer.member.copies);
-  return payers;
-}
-
-/// First prices are on the low side, where the search for tuples is short.
-void add_lot(Market& market, Member member, double paid) {
-  const Limits& limits = market.units.limits();
-  const Load load = market.units.load(member);
-  Lot lot{.copies = static_cast<std::uint32_t>(member.copies)};
-  double share = 0.3;
-  if (!load.marks_each.empty()) {
-    lot.kind = load.marks_each[0].decision + 1;
-    share += 0.15 * static_cast<double>(limits.size_for(1) - limits.k);
-  }
-  lot.price = static_cast<float>(0.3 + share * paid / market.typical_cost);
-  market.kinds = std::max<std::size_t>(market.kinds, lot.kind + 1);
-  market.block.push_back(member);
-  market.lots.push_back(lot);
-}
-
-Market open_market(const Units& units, const Groups& start, Job& job) {
-  constexpr std::size_t smallest_zone = 2000;
-  const std::vector<Payer> payers = payers_in(units, start);
-  Market market{.units = units, .typical_cost = 0};
-  Group members;
-  for (const Payer& payer : payers) {
-    members.push_back(payer.member);
-    market.typical_cost += payer.paid / static_cast<double>(payers.size());
-  }
-  // Few tuples cross one or two borders. Within a zone, similar lots lie together, for the cache.
-  const std::size_t zone_size = std::max(2 * members.size() / 3, smallest_zone);
-  for (Group& zone : split_into_blocks(units, std::move(members), zone_size, job)) {
-    const Groups blocks = split_into_blocks(units, std::move(zone), 1000, job);
-    for (const Member member : std::views::join(blocks)) {
-      const auto payer = std::ranges::lower_bound(payers, member.unit, {},
-                                                  [](const Payer& one) { return one.member.unit; });
-      add_lot(market, member, payer->paid);
-    }
-    market.zone_ends.push_back(static_cast<std::uint32_t>(market.lots.size()));
-  }
-  return market;
-}
 
 constexpr Breadth narrow{.most_deficit = 0.15F, .filler_loss = 0.7F, .per_lot = 3};
 constexpr Breadth broad{.most_deficit = 0.6F, .filler_loss = 1.4F, .per_lot = 16};
@@ -116,7 +49,7 @@ void find_price_level(const Opening& opening, double lots, Bidding& bidding, Job
     bidding.run({.step = opening.step, .inertia = 0.08F, .leniency = 1}, job);
   }
   bidding.stock().anchor_prices(1, 0);
-  const double most_work = static_cast<double>(bidding.work()) + 250 * lots;
+  const double most_work = static_cast<double>(bidding.work()) + steadying_work_per_lot * lots;
   for (int round = 1; round <= opening.steadying_rounds && !job.out_of_time(); ++round) {
     bidding.run({.step = 0.025F, .inertia = 0.06F, .leniency = 1}, job);
     bidding.stock().anchor_prices(2 / static_cast<float>(round + 1), 0);
@@ -142,24 +75,28 @@ bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
   return true;
 }
 
-/// Slow rounds with growing inertia, until the rounds or the work are spent.
-void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
+/// The second half of the closing gains about a thousandth. A table goes without it if it would
+/// otherwise be done in a second or so, or if it takes long in any case.
+double closing_share(const Units& units) {
+  constexpr double small_table = 64'000;
+  constexpr double large_table = 100'000;
+  const double size = units.size();
+  return std::clamp(std::min(size / small_table, large_table / size), 0.3, 1.0);
+}
+
+/// Slow rounds with growing inertia, until the rounds or the work are spent. Returns the inertia.
+float close_bidding(const Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr double rounds_between_anchorings = 16;
   // Spread over all the rounds, so that a slower auction also stiffens more slowly.
   constexpr double stiffening = 65;
-  // The second half of the work gains about a thousandth. A table that would otherwise be done in
-  // a second or so goes without it.
-  constexpr double large_market = 64'000;
   const auto lots = static_cast<double>(market.lots.size());
-  pace *= std::clamp(lots / large_market, 0.33, 1.0);
   const double rounds = closing_rounds * pace;
   const double most_work = closing_work_per_lot * pace * lots;
   const std::size_t work_before = bidding.work();
   Terms terms;
   double done = 0;
-  const int stride = bidding.zones_stand_apart() ? 8 : 1;
-  for (double round = stride; done < 1 && bidding.disputes() > 0 && !job.out_of_time();
-       round += stride) {
+  const int stride = bidding.zones_stand_apart() ? 2 : 1;
+  for (double round = stride; done < 1 && !job.out_of_time(); round += stride) {
     const double spent = static_cast<double>(bidding.work() - work_before) / most_work;
     const double before = std::exchange(done, std::min(std::max(round / rounds, spent), 1.0));
     job.advance(done);
@@ -173,13 +110,19 @@ void close_bidding(const Market& market, Bidding& bidding, double pace, Job& job
     if (std::fmod(round, rounds_between_anchorings) == 0) {
       bidding.stock().anchor_prices(static_cast<float>(4.5 / (round + 40)), 0.03F);
     }
+    // The first round has yet to show the disputes that the newest tuples bring.
+    if (bidding.disputes() == 0 && round > stride) break;
   }
-  // Tuples give up what is oversold, and take what is unsold at a growing discount. Those that
-  // dilute a target have most to lose by closing, and are the last to give way.
+  return terms.inertia;
+}
+
+/// Tuples give up what is oversold, and take what is unsold at a growing discount. Those that
+/// dilute a target have most to lose by closing, and are the last to give way.
+void end_disputes(Bidding& bidding, float inertia, Job& job) {
   using enum Overbuyers;
-  for (const Overbuyers overbuyers : {diluting, none, none, none}) {
-    terms.inertia *= 1.5F;
-    bidding.run({.inertia = terms.inertia, .overbuyers = overbuyers}, job);
+  for (const Overbuyers overbuyers : {diluting, diluting, diluting, diluting, none, none}) {
+    inertia *= 1.3F;
+    bidding.run({.inertia = inertia, .overbuyers = overbuyers}, job);
   }
 }
 
@@ -197,7 +140,16 @@ std::optional<Groups> auction(const Units& units, const Groups& start, double pa
   if (!countable) return std::nullopt;
   Bidding bidding(market);
   if (!open_bidding(market, bidding, pace, job)) return std::nullopt;
-  close_bidding(market, bidding, pace, job);
+  pace *= closing_share(units);
+  const float inertia = close_bidding(market, bidding, pace, job);
+  // A trial fails on any old dispute that it meets.
+  const bool nearly_settled = 100 * bidding.disputes() <= market.lots.size();
+  end_disputes(bidding, inertia, job);
+  if (nearly_settled) {
+    bidding.stock().publish(market);
+    bidding.improve(inertia, trial_work_per_lot * pace * static_cast<double>(market.lots.size()),
+                    job);
+  }
   std::optional<Group> unsold = bidding.unsold();
   if (!unsold) return std::nullopt;
   Groups groups = settle(units, bidding.groups(), std::move(*unsold), job);

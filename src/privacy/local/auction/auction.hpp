@@ -14,8 +14,8 @@ namespace roughcut::local {
 /// sought afresh a few times as the prices settle (column generation). Prices alone would leave the
 /// same lots in dispute for ever; inertia that grows with each dispute ends that, much as in
 /// Wedelin's heuristic for set partitioning (1995). So that inertia does not freeze a poor choice,
-/// a tuple can replace a similar one in a single step (bidder.hpp). The few lots left over are
-/// placed greedily.
+/// a tuple can replace a similar one in a single step (bidder.hpp), and the gains that it still
+/// hides are sought in trials (trials.hpp). The few lots left over are placed greedily.
 ///
 /// `pace` scales the work. The groups are safe, but need not beat `start`. There are none if the
 /// table has too many tuples to search, a unit has too many copies, or the pace is too low to

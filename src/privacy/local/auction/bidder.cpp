@@ -34,26 +34,27 @@ float price_if_taken(const Shelf& shelf, float inertia) {
 
 }  // namespace
 
-Bidder::Bidder(const Market& market, Stock& stock, Roster& roster)
+Bidder::Bidder(const Market& market, Stock& stock, Roster& roster, Journal* journal)
     : stock_(stock),
       roster_(roster),
+      journal_(journal),
       k_(static_cast<float>(market.units.limits().k)),
       dilution_(1 - k_ / static_cast<float>(market.size_to_dilute())),
       chooser_(market.units.limits(), market.kinds) {}
 
 bool Bidder::consider(std::uint32_t tuple, const Terms& terms, std::uint32_t first_foreign,
-                      std::vector<Dispute>& disputes) {
+                      std::vector<Dispute>* disputes) {
   float profit = 0;
   if (roster_.is_open(tuple)) {
     const float before = roster_.profits[tuple];
     profit = bid(tuple, terms, 0);
-    if (profit > 0 && profit < before) {
+    if (disputes != nullptr && profit > 0 && profit < before) {
       // Its rivals list the dearest lot that it has to itself.
       const std::span<const Tuples::Entry> entries = roster_.tuples[tuple];
       const auto kept = std::ranges::find_if(entries, [&](const Tuples::Entry& entry) {
         return entry.taken > 0 && stock_[entry.lot].copies == 1 && stock_[entry.lot].free == 0;
       });
-      if (kept != entries.end()) disputes.push_back({kept->lot, 0, before - profit});
+      if (kept != entries.end()) disputes->push_back({kept->lot, 0, before - profit});
     }
   } else {
     auto [alone, by_takeover, rival] = look(tuple, terms);
@@ -66,6 +67,19 @@ bool Bidder::consider(std::uint32_t tuple, const Terms& terms, std::uint32_t fir
   constexpr float most_shortfall = 10;
   roster_.standings[tuple].shortfall = std::clamp(-profit, 0.0F, most_shortfall);
   return true;
+}
+
+bool Bidder::force_open(std::uint32_t tuple, const Terms& terms, std::uint32_t first_foreign,
+                        float most_loss) {
+  constexpr float subsidy_to_stay = 3;
+  forced_ = tuple;
+  subsidy_ = most_loss;
+  const auto [alone, by_takeover, rival] = look(tuple, terms);
+  const bool opened =
+      (by_takeover > -most_loss && rival < first_foreign && take_over(tuple, rival, terms) > 0) ||
+      (alone > -most_loss && bid(tuple, terms, 0) > 0);
+  subsidy_ = subsidy_to_stay;
+  return opened;
 }
 
 // A tuple lists its dearest lot first, and that is the target if it dilutes one.
@@ -124,6 +138,8 @@ float Bidder::bid(std::uint32_t tuple, const Terms& terms, float to_beat) {
   const bool may_overbuy = terms.overbuyers == Overbuyers::all ||
                            (terms.overbuyers == Overbuyers::diluting && dilutes(entries));
   work_ += 3 * entries.size();
+  if (journal_ != nullptr) journal_->note(tuple);
+  if (tuple == forced_) to_beat -= subsidy_;
   if (offers_.size() < 2 * entries.size()) offers_.resize(2 * entries.size());
   std::size_t count = 0;
   for (std::uint32_t at = 0; at < entries.size(); ++at) {
@@ -159,6 +175,8 @@ float Bidder::bid(std::uint32_t tuple, const Terms& terms, float to_beat) {
 }
 
 float Bidder::take_over(std::uint32_t tuple, std::uint32_t rival, const Terms& terms) {
+  if (rival == forced_) return hopeless;
+  if (journal_ != nullptr) journal_->note(rival);
   const std::span<Tuples::Entry> theirs = roster_.tuples[rival];
   const float inertia = inertia_of(theirs, terms);
   work_ += theirs.size();

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "roughcut/privacy/local/auction/chooser.hpp"
-#include "roughcut/privacy/local/auction/roster.hpp"
-#include "roughcut/privacy/local/auction/stock.hpp"
+#include "roughcut/privacy/local/auction/journal.hpp"
 
 namespace roughcut::local {
 
@@ -16,13 +16,19 @@ namespace roughcut::local {
 /// step, if that adds to their joint profit.
 class Bidder {
  public:
-  Bidder(const Market& market, Stock& stock, Roster& roster);
+  /// A journal is told of each tuple before it changes.
+  Bidder(const Market& market, Stock& stock, Roster& roster, Journal* journal = nullptr);
 
   /// Lets the tuple open, change or close. Returns false, and does nothing, if it would take over
   /// from a tuple at or after `first_foreign`, whose lots other threads have. If the tuple's profit
-  /// falls, `disputes` gets one for those that might take it over.
+  /// falls, `disputes`, if given, gets one for those that might take it over.
   bool consider(std::uint32_t tuple, const Terms& terms, std::uint32_t first_foreign,
-                std::vector<Dispute>& disputes);
+                std::vector<Dispute>* disputes);
+
+  /// Opens a closed tuple if it loses no more than `most_loss`, and says so. It then stays open
+  /// until the next call.
+  bool force_open(std::uint32_t tuple, const Terms& terms, std::uint32_t first_foreign,
+                  float most_loss);
 
   /// How many times tuples have looked at a lot.
   [[nodiscard]] std::size_t work() const { return work_; }
@@ -43,6 +49,9 @@ class Bidder {
 
   Stock& stock_;
   Roster& roster_;
+  Journal* journal_;
+  std::optional<std::uint32_t> forced_;
+  float subsidy_ = 0;  ///< Of that tuple.
   float k_;
   float dilution_;  ///< The share of a diluting group that lies beyond k.
   Chooser chooser_;

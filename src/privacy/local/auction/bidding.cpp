@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "roughcut/job/random.hpp"
+#include "roughcut/privacy/local/auction/trials.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -120,10 +121,16 @@ void Bidding::answer(Dispute dispute, Zone& zone, const Terms& terms) {
 void Bidding::consider(std::uint32_t tuple, Zone& zone, const Terms& terms) {
   const std::uint32_t first_foreign = roster_.zone_starts.end()[is_crossing(zone) ? -1 : -2];
   roster_.standings[tuple].last_bid = zone.round;
-  if (!zone.bidder.consider(tuple, terms, first_foreign, zone.disputes)) {
+  if (!zone.bidder.consider(tuple, terms, first_foreign, &zone.disputes)) {
     zone.put_off.push_back(tuple);
   }
   if (roster_.is_open(tuple)) roster_.last_open[tuple] = zone.round;
+}
+
+void Bidding::improve(float inertia, double most_work, Job& job) {
+  job.parallel_for(zones_.size() - 1, [&](std::size_t zone, std::size_t) {
+    run_trials(market_, stock_, roster_, zone, inertia, most_work, job);
+  });
 }
 
 std::size_t Bidding::disputes() const {

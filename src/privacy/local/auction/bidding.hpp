@@ -26,6 +26,9 @@ class Bidding {
   /// So few tuples cross a border that they need not bid in every round.
   [[nodiscard]] bool zones_stand_apart() const;
 
+  /// Runs trials (trials.hpp) in each zone. No lot may be oversold.
+  void improve(float inertia, double most_work, Job& job);
+
   Stock& stock() { return stock_; }
   /// How many lots were unsold, or sold twice, when the last round began.
   [[nodiscard]] std::size_t disputes() const;

@@ -27,6 +27,9 @@ struct Market {
   [[nodiscard]] Count size_to_dilute() const { return units.limits().size_for(kinds > 1 ? 1 : 0); }
 };
 
+/// Puts the members of `start` up for sale, at first prices that follow what they pay there.
+Market open_market(const Units& units, const Groups& start, Job& job);
+
 /// A *tuple* is a node in each column: a way to release a group. All that the auction needs of it
 /// is a list of lots that it covers, each with what a copy would cost there.
 struct Tuples {

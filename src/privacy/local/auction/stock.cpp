@@ -6,14 +6,6 @@
 #include <utility>
 
 namespace roughcut::local {
-namespace {
-
-/// What a lot's steps and inertia are multiples of.
-float scale_of(float price) {
-  return (1 + std::abs(price)) / 2;
-}
-
-}  // namespace
 
 Stock::Stock(const Market& market) : in_dispute_(market.lots.size(), 1) {
   for (const Lot& lot : market.lots) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -24,6 +25,11 @@ struct Terms {
   float leniency = 0;
   Overbuyers overbuyers = Overbuyers::all;
 };
+
+/// What a lot's steps and inertia are multiples of.
+inline float scale_of(float price) {
+  return (1 + std::abs(price)) / 2;
+}
 
 /// What tuples see of a lot.
 struct Shelf {
