@@ -7,10 +7,10 @@ to its result as a frame. `--first` times instead what a newcomer types, on each
 from __future__ import annotations
 
 import argparse
+import logging
 import subprocess
 import tempfile
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,7 +21,7 @@ import roughcut
 from places import DATA, PROGRAMS, ROOT
 from shapes import SHAPES, Shape
 
-PATIENCE = 60
+PATIENCE = 75  # Seconds: enough for `hide --global` to reach its own limit.
 FIRST_ANSWER = 2
 BOUND = 0.5
 ON_BASKETS = ("rules", "audit", "hide")
@@ -88,7 +88,7 @@ def run(words: list[str], folder: Path) -> str:
     start = time.perf_counter()
     try:
         done = subprocess.run(
-            [PROGRAMS / "roughcut", *words], cwd=folder, capture_output=True, timeout=PATIENCE + 15
+            [PROGRAMS / "roughcut", *words], cwd=folder, capture_output=True, timeout=PATIENCE
         )
     except subprocess.TimeoutExpired:
         return f"over {PATIENCE}"
@@ -170,7 +170,7 @@ def main() -> None:
     asked = parser.parse_args()
     if asked.first:
         return first_commands()
-    warnings.simplefilter("ignore")
+    logging.disable()
     shapes = [shape for shape in SHAPES if not asked.shapes or shape.name in asked.shapes]
     uses = [use for use in USES if not asked.commands or use.command in asked.commands]
     columns = [time_shape(shape, uses, not asked.no_python) for shape in shapes]

@@ -86,9 +86,8 @@ void time_kernel(std::size_t rows, std::size_t items, double popcount_limit) {
   const double kernel = gigabytes_a_second(items * words, [&] {
     return count_candidates(candidates, positives, negatives, 1, kept.data());
   });
-  const double reading = gigabytes_a_second(items * words, [&] {
-    return HWY_DYNAMIC_DISPATCH(only_read)(&bits[stride], items * words);
-  });
+  const double reading = gigabytes_a_second(
+      items * words, [&] { return HWY_DYNAMIC_DISPATCH(only_read)(&bits[stride], items * words); });
   fmt::println("| {} x {} | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f}% |", fmt::group_digits(rows),
                items, fmt::group_digits(items * words * sizeof(Word) / 1024), kernel, reading,
                popcount_limit, 100 * kernel / std::min(reading, popcount_limit));

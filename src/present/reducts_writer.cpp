@@ -132,7 +132,8 @@ void write_reducts(const Reducts& result, Format format, const Write& write) {
   constexpr std::size_t piece_bytes = 1 << 16;
   std::string piece;
   const Write gather = [&](std::string_view text) {
-    if ((piece += text).size() >= piece_bytes) write(std::exchange(piece, {}));
+    piece += text;
+    if (piece.size() >= piece_bytes) write(std::exchange(piece, {}));
   };
   if (format == Format::csv) {
     result.has_rows ? write_rows_csv(result, gather) : write_csv(result, gather);

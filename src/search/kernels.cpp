@@ -102,7 +102,8 @@ HWY_INLINE void count_each(std::span<const Candidate> candidates, const Mask mas
 Count count_within(const Mask& mask, const Word* bitmap) {
   const Candidate only{bitmap};
   Count count = 0;
-  count_each({&only, 1}, mask, [&](std::size_t, Word weight) { count = static_cast<Count>(weight); });
+  count_each({&only, 1}, mask,
+             [&](std::size_t, Word weight) { count = static_cast<Count>(weight); });
   return count;
 }
 
