@@ -21,7 +21,8 @@ Neighbours::Neighbours(const Region& region, std::size_t count) : region_(region
   found_.resize(firsts_.size());
   nearest_.resize(firsts_.size() * count_);
   gains_.resize(std::min(firsts_.size(), most_compared));
-  best_.resize(gains_.size() + 1);
+  places_.resize(gains_.size() + Lanes::count);
+  best_.resize(gains_.size());
   firsts_.push_back(region.pieces());
 }
 
@@ -31,20 +32,19 @@ void Neighbours::find(std::uint32_t kind) {
   region_.gains_beside(firsts_[kind], std::span(firsts_).subspan(first, compared), gains_.data());
 
   // The least of the best gains of `count_` stretches is a gain that `count_` units reach.
+  const LaneKernels& kernels = LaneKernels::best();
   Gain enough = std::numeric_limits<Gain>::max();
   const std::size_t stretch = compared / count_;
   for (std::size_t index = 0; index < count_; ++index) {
     enough =
-        std::min(enough, std::ranges::max(std::span(gains_).subspan(index * stretch, stretch)));
+        std::min(enough, kernels.greatest(std::span(gains_).subspan(index * stretch, stretch)));
   }
   // Ties fall differently for each unit, or a few units would be everyone's neighbours.
   const auto shuffle = static_cast<std::uint32_t>(scramble(kind, 0));
-  std::size_t size = 0;
-  for (std::uint32_t at = 0; at < compared; ++at) {
-    best_[size] = static_cast<std::uint64_t>(gains_[at]) << 32 | (at ^ shuffle);
-    size += gains_[at] >= enough;
+  const auto best = std::span(best_).first(kernels.reaching(gains_, enough, places_.data()));
+  for (std::size_t at = 0; at < best.size(); ++at) {
+    best[at] = static_cast<std::uint64_t>(gains_[places_[at]]) << 32 | (places_[at] ^ shuffle);
   }
-  const auto best = std::span(best_).first(size);
   std::ranges::nth_element(best, best.begin() + static_cast<std::ptrdiff_t>(count_ - 1),
                            std::greater{});
   std::ranges::sort(best.first(count_), std::greater{});

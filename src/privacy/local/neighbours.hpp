@@ -40,6 +40,7 @@ class Neighbours {
   std::vector<std::uint8_t> found_;
   std::vector<std::uint32_t> nearest_;
   std::vector<Gain> gains_;
+  std::vector<std::uint32_t> places_;
   std::vector<std::uint64_t> best_;
 };
 
