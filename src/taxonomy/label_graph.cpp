@@ -22,10 +22,11 @@ std::string unguarded(std::string_view label) {
   return text;
 }
 
-/// Ignores case, and how many spaces stand between words. Whether any do counts, as between the
-/// postcodes `N1 1*` and `N11*`.
+/// Ignores case, a final stop, and how many spaces stand between words. Whether any do counts, as
+/// between the postcodes `N1 1*` and `N11*`.
 std::string words_key(std::string_view label) {
-  const std::string plain = plain_form(label);
+  std::string plain = plain_form(label);
+  if (plain.ends_with('.')) plain.pop_back();
   std::string key;
   for (std::size_t start = 0; start < plain.size();) {
     const std::size_t end = std::min(plain.find_first_of(" \t", start), plain.size());

@@ -44,7 +44,7 @@ TEST(Fit, ALabelRepeatedAlongALineIsOneNode) {
 TEST(Fit, AParentInSeveralSpellingsIsOneNode) {
   EXPECT_THAT(
       paths(fit({"a", "b", "c"}, {"a;east  asia;WORLD", "b;East Asia", "c;East Asia;World",
-                                  "EAST ASIA;World", "unused;east  asia", "spare;east  asia"})),
+                                  "EAST ASIA.;World", "unused;east  asia", "spare;east  asia"})),
       ElementsAre("a;East Asia;WORLD;*", "b;East Asia;WORLD;*", "c;East Asia;WORLD;*"));
 }
 
