@@ -25,6 +25,13 @@ bool is_worse(const Breach& a, const Breach& b) {
          std::tie(b.items, b.exposure.rows_conclusion);
 }
 
+// Leaves the worst `most`, in order.
+void keep_worst(std::vector<Breach>& breaches, std::size_t most) {
+  const auto end = breaches.begin() + static_cast<std::ptrdiff_t>(std::min(most, breaches.size()));
+  std::ranges::partial_sort(breaches, end, is_worse);
+  breaches.erase(end, breaches.end());
+}
+
 // The most general breaches by rows, up to a length: the worst `most`, or more.
 std::vector<Breach> short_breaches(const ItemRows& rows, const Thresholds& thresholds,
                                    Leak::Cause cause, std::size_t length, std::size_t most,
@@ -56,8 +63,7 @@ class Listing {
     std::vector<Breach> found;
     if (searched)
       found = short_breaches(population_.rows, thresholds_, cause, length, most_ + 1, job_);
-    std::ranges::sort(found, is_worse);
-    found.resize(std::min(found.size(), most_ + 1));
+    keep_worst(found, most_ + 1);
 
     const bool counts_people = !population_.persons.empty();
     // Rules that are minimal in rows have yet to be counted in people, and may then widen.
@@ -80,9 +86,8 @@ class Listing {
   }
 
   void list(std::vector<Breach> found) {
-    std::ranges::sort(found, is_worse);
     result.more |= found.size() > most_;
-    found.resize(std::min(found.size(), most_));
+    keep_worst(found, most_);
     std::ranges::move(found, std::back_inserter(result.listed));
   }
 
@@ -146,8 +151,7 @@ WorstBreaches worst_breaches(const Population& population, const Thresholds& thr
     std::vector<Breach> found;
     std::ranges::copy_if(rest.found, std::back_inserter(found),
                          [&](const Breach& breach) { return breach.cause == cause; });
-    std::ranges::sort(found, is_worse);
-    found.resize(std::min(found.size(), most + most_starts));
+    keep_worst(found, most + most_starts);
     listing.drop_redundant(found);
     listing.list(std::move(found));
   }

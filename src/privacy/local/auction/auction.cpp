@@ -62,12 +62,15 @@ bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr std::size_t fewest_searches = 3;
   const auto lots = static_cast<double>(market.lots.size());
   const double most_work = search_work_per_lot * lots * std::max(pace, 1.0);
+  // The first search, at low prices, takes about a third of the work of the later ones, and less
+  // among few lots. If it takes more, they would fail.
+  constexpr double few_lots = 300;
+  const double first_share = std::clamp(lots / few_lots, 0.4, 1.0) / 3;
   const std::vector<Opening> openings = openings_at(pace);
   for (std::size_t index = 0; index < openings.size(); ++index) {
     bidding.stock().publish(market);
-    // The first search, at low prices, takes about a third of the work of the later ones.
-    const std::optional<Tuples> tuples =
-        find_tuples(market, openings[index].breadth, most_work / (index == 0 ? 3 : 1), job);
+    const std::optional<Tuples> tuples = find_tuples(
+        market, openings[index].breadth, most_work * (index == 0 ? first_share : 1), job);
     if (!tuples) return index >= fewest_searches;
     bidding.admit(*tuples);
     find_price_level(openings[index], lots, bidding, job);
