@@ -85,14 +85,21 @@ std::size_t last_title_line(const Sheet& sheet, std::span<const BasketLine> top,
   const std::string skip = fmt::format("skip it with --header-row {}", top[0].line);
   const bool alone = first.size() == 1;
 
-  const auto gap = std::ranges::find_if(top.subspan(1), &BasketLine::after_blank);
-  if (gap != top.end()) {
-    const BasketLine& last = gap[-1];
+  // Where blank lines keep coming they part the baskets, and set off nothing.
+  constexpr std::ptrdiff_t most_gaps = 3;
+  const auto gaps = std::ranges::count(top.subspan(1), true, &BasketLine::after_blank);
+  if (gaps > 0 && gaps <= most_gaps && gaps + 1 < std::ssize(top)) {
+    const BasketLine& last = std::ranges::find_if(top.subspan(1), &BasketLine::after_blank)[-1];
     if (const auto items = other_items_below(sheet, last.end)) {
-      if (std::ranges::any_of(items_above(sheet, last.end), is_caption) ||
-          (alone && stands_out(first[0], *items)))
+      const bool is_odd = stands_out(first[0], *items);
+      const bool has_caption = is_caption(first[0]);
+      // `data cable` has a caption's word, and `extra virgin olive oil` is long.
+      if (is_capitalized(first[0]) && (int{alone} + int{is_odd} + int{has_caption} >= 2))
         return last.line;
-      if (alone && has_space(first[0]) && is_capitalized(first[0])) refuse("a title", skip);
+      const bool is_phrase = has_space(first[0]) && is_capitalized(first[0]);
+      if ((alone && (is_odd || is_phrase)) ||
+          std::ranges::any_of(items_above(sheet, last.end), is_caption))
+        refuse("a title", fmt::format("skip it with --header-row {}", last.line));
     }
   }
   const auto items = other_items_below(sheet, top[0].end);

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/table/cell_notices.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
@@ -59,6 +60,8 @@ SheetCells::SheetCells(const Model& model, const Sheet& sheet, const CellOptions
   const CellOptions all_options = with_missing_of(model, options);
   for_each_column(sources_.size(), sheet.rows(), job,
                   [&](std::size_t feature) { read(feature, all_options); });
+  for (const Source& source : sources_)
+    notice_serial_days(source.column, "if its numbers are not those, give dates instead", job);
   tell_of_unseen(job);
 }
 

@@ -6,8 +6,10 @@
 #include <map>
 
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 
 namespace roughcut {
 namespace {
@@ -61,19 +63,40 @@ void notice_case_twins(const Sheet& sheet, const Column& column, Job& job) {
   }
 }
 
-void notice_serial_days(const Column& column, Job& job) {
-  if (column.kind != Kind::date || !parse_number(column.spelling(0))) return;
-  job.notice(fmt::format(
-      "column {} is read as a spreadsheet's dates, so {} is {}; to keep its numbers, rename it",
-      in_quotes(column.name), column.spelling(0), column.label(0)));
+// Only the name made them codes, and it may have misled.
+void notice_decimal_codes(const Column& column, Job& job) {
+  if (column.kind != Kind::text || named_as(column.name) != NamedAs::code) return;
+  std::string_view example;
+  for (Code code = 0; code < column.values; ++code) {
+    const std::string_view text = column.texts[code];
+    if (code == column.missing) continue;
+    if (looks_like_code(text) || !parse_number(text)) return;
+    if (example.empty() && text.ends_with('0') && text.find('.') != text.npos) example = text;
+  }
+  if (example.empty()) return;
+  job.notice(
+      fmt::format("column {} is read as codes, so {} is not {}; if it holds numbers, rename it",
+                  in_quotes(column.name), example, format_number(*parse_number(example))));
 }
 
 }  // namespace
 
+void notice_serial_days(const Column& column, std::string_view advice, Job& job) {
+  for (Code code = 0; column.kind == Kind::date && code < column.spellings.size(); ++code) {
+    if (code == column.missing || !parse_serial_day(column.spellings[code])) continue;
+    return job.notice(fmt::format("column {} is read as a spreadsheet's dates, so {} is {}; {}",
+                                  in_quotes(column.name), column.spellings[code],
+                                  column.label(code), advice));
+  }
+}
+
 void notice_cells(const Sheet& sheet, const Column& column, bool nominal, Job& job) {
-  if (!nominal) notice_stray_words(sheet, column, job);
+  if (!nominal) {
+    notice_stray_words(sheet, column, job);
+    notice_decimal_codes(column, job);
+  }
   notice_case_twins(sheet, column, job);
-  notice_serial_days(column, job);
+  notice_serial_days(column, "to keep its numbers, rename it", job);
 }
 
 }  // namespace roughcut

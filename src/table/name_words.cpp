@@ -16,8 +16,11 @@ constexpr std::string_view measure_words[] = {
 constexpr std::string_view code_words[] = {
     "code", "codes",   "dx",      "diag",    "diagnosis", "diagnoses", "proc",    "procedure",
     "cpt",  "version", "release", "section", "clause",    "chapter",   "question"};
-constexpr std::string_view date_words[] = {"date",      "dob",      "birthdate", "birthday",
-                                           "timestamp", "datetime", "datum",     "fecha"};
+constexpr std::string_view date_words[] = {"date",     "dob",   "birthdate", "birthday",
+                                           "datetime", "datum", "fecha"};
+// In `bmi_at_diagnosis` and `time per question`, the last word is not what the name is of.
+constexpr std::string_view prepositions[] = {"at",   "per",   "before", "after",
+                                             "from", "until", "pre",    "post"};
 
 }  // namespace
 
@@ -52,6 +55,8 @@ NamedAs named_as(std::string_view name) {
   const bool is_date_of = words.size() > 1 && words[0] == "date" &&
                           (words[1] == "of" || last.ends_with("ed") || last == "time");
   if (is_among(last, date_words) || is_event || is_date_of) return NamedAs::date;
+  const auto is_preposition = [](auto& word) { return is_among(word, prepositions); };
+  if (std::any_of(words.begin() + 1, words.end(), is_preposition)) return NamedAs::nothing;
   const bool is_icd =
       std::ranges::any_of(words, [](auto& word) { return word.starts_with("icd"); });
   return is_icd || is_among(last, code_words) ? NamedAs::code : NamedAs::nothing;

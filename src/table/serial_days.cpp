@@ -14,12 +14,6 @@ double seconds_of_serial(double serial) {
   return std::round((serial - serial_of_1970) * seconds_per_day * per_second) / per_second;
 }
 
-bool is_serial_day(double number) {
-  constexpr double first = 3000;
-  constexpr double end = 73051;
-  return number >= first && number < end;
-}
-
 std::optional<double> parse_serial_day(std::string_view text) {
   const auto is_of_a_number = [](char byte) { return byte != '-' && byte != '/' && byte <= '9'; };
   if (!std::ranges::all_of(text, is_of_a_number)) return std::nullopt;

@@ -10,12 +10,17 @@
 namespace roughcut {
 
 constexpr double serial_of_1970 = 25569;
+/// 18 May 1927. A shorter number among dates is more often a year, or a stand-in such as 9999.
+constexpr double first_serial_day = 10000;
+/// 1 January 2100. A date written 20240325 is more, and so is the stand-in 99999.
+constexpr double last_serial_day = 73051;
 
 /// The seconds since 1970, to the millisecond.
 double seconds_of_serial(double serial);
 
-/// Whether it could be a day of 1908 to 2099. A year is less, and a date written 20240325 is more.
-bool is_serial_day(double number);
+inline bool is_serial_day(double number) {
+  return number >= first_serial_day && number <= last_serial_day;
+}
 
 /// The seconds since 1970, if the text is such a number.
 std::optional<double> parse_serial_day(std::string_view text);

@@ -11,6 +11,7 @@
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
 #include "roughcut/taxonomy/cuts/even_cuts.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
@@ -30,6 +31,13 @@ struct Method {
 
   [[nodiscard]] bool suits(const Column& column) const {
     return points.empty() || kind == column.kind;
+  }
+
+  // Whoever sees 45376 in the cells of a date column may write its points so too.
+  void take_serial_days() {
+    if (kind != Kind::number || !std::ranges::all_of(points, is_serial_day)) return;
+    std::ranges::transform(points, points.begin(), seconds_of_serial);
+    kind = Kind::date;
   }
 };
 
@@ -98,7 +106,8 @@ std::vector<std::optional<Method>> choose_methods(const Table& table, const Taxo
       throw InputError(
           fmt::format("--cuts cannot cut the column '{}': {}", table.columns[index].name, reason));
     }
-    const Method& method = methods[index].emplace(read_method(text.substr(equals + 1)));
+    Method& method = methods[index].emplace(read_method(text.substr(equals + 1)));
+    if (!method.suits(table.columns[index])) method.take_serial_days();
     if (!method.suits(table.columns[index])) {
       throw InputError(
           fmt::format("--cuts {}: that column's points must be {}", text,

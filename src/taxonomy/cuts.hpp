@@ -50,9 +50,8 @@ struct ColumnCuts {
 };
 
 /// Replaces each condition column of more than 12 distinct numbers or dates, with no taxonomy and
-/// not
-/// --nominal, by a column of intervals. A column that --cuts names is cut however few its numbers.
-/// The result is in column order.
+/// not --nominal, by a column of intervals. A column that --cuts names is cut however few its
+/// numbers. The result is in column order.
 std::vector<ColumnCuts> cut_numbers(Table& table, const Taxonomies& taxonomies,
                                     const Target& target, const CutOptions& options, Job& job);
 

@@ -37,6 +37,16 @@ def test_sqlite_predicts_the_same(cli, examples, style):
     assert [row[0] for row in rows] == [answer["prediction"] for answer in answers]
 
 
+def test_sqlite_reads_the_serial_days_that_a_model_was_learned_from(cli, tmp_path):
+    days = range(20000, 40000, 100)
+    labels = ["old" if day < 30000 else "young" for day in days]
+    data = tmp_path / "data.csv"
+    data.write_text("dob,d\n" + "".join(map("{},{}\n".format, days, labels)))
+    cli("learn", data, "--target", "d", "-o", "m.json")
+    rows = query(data, cli("export", "m.json", "--to", "sql", "--dialect", "sqlite").stdout)
+    assert [row[0] for row in rows] == labels
+
+
 def test_a_plan_comes_with_its_check(cli, examples):
     data = examples / "clinic.csv"
     cli(

@@ -317,3 +317,15 @@ def test_rules_and_reducts_cut_dates(cli, tmp_path):
     assert "IF day >= 2023-02-01 THEN d = y" in cli("rules", "days.csv", "--target", "d=y").stdout
     reducts = json.loads(cli("reducts", "days.csv", "--target", "d", "--format", "json").stdout)
     assert reducts["cut_points"] == {"day": ["2023-02-01"]}
+
+
+def test_serial_days_meet_a_model_of_dates_but_a_stand_in_does_not(cli, tmp_path):
+    rows = [[day, "old" if day < 30000 else "young"] for day in range(20000, 40000, 100)]
+    write(tmp_path / "days.csv", [["dob", "d"], *rows])
+    write(tmp_path / "new.csv", [["dob"], ["1950-01-01"], [22000], [9999]])
+    cli("learn", "days.csv", "--target", "d", "-o", "model.json")
+    notices = cli("predict", "model.json", "new.csv").stderr
+    assert "so 22000 is 1960-03-25" in notices
+    assert "unknown, such as '9999'" in notices
+    rules = cli("rules", "days.csv", "--target", "d=old", "--cuts", "dob=30000").stdout
+    assert "IF dob < 1982-02-18 THEN d = old (100%" in rules

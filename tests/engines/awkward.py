@@ -82,6 +82,15 @@ def bound(value):
     )
 
 
+def with_serial_days(table):
+    """The dates as a spreadsheet counts them."""
+    for name, (kind, _) in COLUMNS.items():
+        if kind == "date":
+            days = [day and bound(day) / 86400 + 25569 for day in table[name].to_pylist()]
+            table = table.set_column(table.column_names.index(name), name, [days])
+    return table
+
+
 def seen(values):
     """Training never saw the last value, unless there are only two."""
     return [label(value) for value in values[: max(len(values) - 1, 2)] if label(value) != MISSING]

@@ -31,6 +31,16 @@ def test_answers_equal_predict(database, cli, tmp_path, model, as_text):
     assert list(got[0])[-table.num_columns : -1] == table.column_names[:-1]
 
 
+@pytest.mark.parametrize("as_text", [False, True])
+def test_serial_days_are_dates(database, cli, tmp_path, as_text):
+    awkward.save_model("list of texts", cli, tmp_path)
+    table = awkward.with_serial_days(awkward.rows(400, seed=2))
+    labels, _ = awkward.predicted(cli, tmp_path, table)
+    assert labels == awkward.predicted(cli, tmp_path, awkward.rows(400, seed=2))[0]
+    got = answers_of(database, cli, awkward.as_text(table) if as_text else table)
+    assert [row["prediction"] for row in got] == labels
+
+
 def test_nan_is_missing_and_infinity_is_a_number(database, cli, tmp_path):
     model = awkward.random_model("compact", "text", 0)
     default = model["rules"][0] | {"then": "NULL"}

@@ -26,13 +26,15 @@ def as_json(value):
 
 
 @pytest.mark.parametrize(
-    ("model", "as_text"), [(name, False) for name in awkward.MODELS] + [("list of texts", True)]
+    ("model", "respell"),
+    [(name, None) for name in awkward.MODELS]
+    + [("list of texts", awkward.as_text), ("list of texts", awkward.with_serial_days)],
 )
-def test_swi_prolog_answers_as_predict_does(cli, tmp_path, model, as_text):
+def test_swi_prolog_answers_as_predict_does(cli, tmp_path, model, respell):
     awkward.save_model(model, cli, tmp_path)
     table = awkward.rows(400, seed=2)
-    if as_text:
-        table = awkward.as_text(table)
+    if respell:
+        table = respell(table)
     labels, confidences = awkward.predicted(cli, tmp_path, table)
 
     cli("export", "model.json", "--to", "prolog", "-o", "model.pl")

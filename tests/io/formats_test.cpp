@@ -141,6 +141,14 @@ TEST(BasketLines, TitlesAndNamesAreNoBaskets) {
     EXPECT_EQ(read(top + baskets), read(top + baskets, 0)) << top;
   EXPECT_EQ(read("item1,item2\nitem3\nitem4\n").size(), 5);
 
+  for (const std::string first : {"Brie", "data cable,mouse", "extra virgin olive oil,salt"}) {
+    const std::string spaced = first + "\n\ntea,whole milk\n\njam\n\ntea,jam\n";
+    EXPECT_EQ(read(spaced), read(spaced, 0)) << first;
+  }
+  for (const std::string top :
+       {"data cable,mouse\n\n", "extra virgin olive oil\n\n", "mouse\npad,data cable\n\n"})
+    EXPECT_THAT(refusal([&] { read(top + baskets); }), HasSubstr("looks like a title")) << top;
+
   const std::string unclear = "Shop report\n" + baskets;
   EXPECT_THAT(refusal([&] { read(unclear); }),
               HasSubstr("line 1: 'Shop report' looks like a title"));

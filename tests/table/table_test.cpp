@@ -85,6 +85,8 @@ TEST(Column, DecimalCodesAreToldFromMeasurements) {
   EXPECT_EQ(labels_under("dx", {"250.10", "414.01"})[0], "250.10");
   EXPECT_EQ(labels_under("x", {"2.50", "3.25"}, {.nominal = {"x"}})[0], "2.5");
   EXPECT_EQ(labels_under("dx", {"0.10", "0.25"})[0], "0.1");
+  EXPECT_EQ(labels_under("bmi_at_diagnosis", {"22", "22.0", "24.5"})[1], "22");
+  EXPECT_EQ(labels_under("pre_op_diagnosis", twins), twins);
   EXPECT_EQ(labels_under("code", {"1", "1.0", "2"}), (Texts{"1", "1", "2"}));
 }
 
@@ -93,9 +95,9 @@ TEST(Column, SerialDaysAreDatesUnderSuchAName) {
   for (const auto* name : {"date", "DOB", "created_at", "date of birth"})
     EXPECT_EQ(labels_under(name, {"45376", "10000.5", "NA"}), dates) << name;
   EXPECT_EQ(labels_under("date", {"45376", "26/03/2024"}), (Texts{"2024-03-25", "2024-03-26"}));
-  for (const auto* name : {"x", "sales_to_date", "date_key"})
+  for (const auto* name : {"x", "sales_to_date", "date_key", "timestamp"})
     EXPECT_EQ(labels_under(name, {"45376"}), Texts{"45376"}) << name;
-  for (const Texts& others : {Texts{"21915"}, Texts{"45376", "2024"}, Texts{"20240325"}})
+  for (const Texts& others : {Texts{"21915"}, Texts{"45376", "9999"}, Texts{"20240325"}})
     EXPECT_EQ(labels_under("date", others), others);
   const Column given = read_column(one_column({"10000"}), 0, {}, Kind::date);
   EXPECT_EQ(given.label(0), "1927-05-18");
@@ -202,6 +204,15 @@ TEST(Table, NoticesValuesThatDifferOnlyInCase) {
   EXPECT_EQ(notices, "");
   EXPECT_EQ(read_table(one_column({"Male", "Female", "male"}), {}, job).columns[0].values, 3);
   EXPECT_THAT(notices, HasSubstr("row 3: column 'x' has both 'Male' and 'male'"));
+}
+
+TEST(Table, NoticesNumbersThatANameMadeCodes) {
+  std::string notices;
+  Job job({}, [&](std::string_view text) { notices += text; });
+  read_table(make_sheet({"dx"}, {{"V08"}, {"2.50"}}), {}, job);
+  EXPECT_EQ(notices, "");
+  read_table(make_sheet({"dx"}, {{"0.5"}, {""}, {"2.50"}}), {}, job);
+  EXPECT_THAT(notices, HasSubstr("column 'dx' is read as codes, so 2.50 is not 2.5"));
 }
 
 TEST(Baskets, ItemsThatLookLikeOneNumberAreTwo) {

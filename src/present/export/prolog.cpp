@@ -8,6 +8,7 @@
 #include "roughcut/present/export/spelling.hpp"
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 
 namespace roughcut {
 namespace {
@@ -52,9 +53,14 @@ number_of(Row, Column, Number) :-
     Number =:= Number,
     \+ (missing(Other), number(Other), Other =:= Number).
 date_of(Row, Column, Date) :-
-    text_of(Row, Column, Text), parse_time(Text, iso_8601, _),
+    text_of(Row, Column, Cell),
+    ( serial_day(Cell, Text) -> true ; Text = Cell, parse_time(Text, iso_8601, _) ),
     atomic_list_concat(Parts, ' ', Text), atomic_list_concat(Parts, 'T', Stamp),
     ( atom_concat(Day, 'T00:00:00', Stamp) -> Date = Day ; Date = Stamp ).
+serial_day(Cell, Text) :-
+    atom_number(Cell, Days), serial_days(First, Last, Epoch), Days >= First, Days =< Last,
+    Seconds is round((Days - Epoch) * 86400), stamp_date_time(Seconds, Time, 'UTC'),
+    format_time(atom(Text), '%FT%T', Time).
 
 text_in(Row, Column, Texts) :- text_of(Row, Column, Text), memberchk(Text, Texts).
 boolean_in(Row, Column, Truths) :-
@@ -149,6 +155,8 @@ std::string model_prolog(const Model& model) {
   }
   for (std::size_t index = 0; index < model.rules.size(); ++index) text += clauses(model, index);
   text += tests_program;
+  text +=
+      fmt::format("serial_days({}, {}, {}).\n", first_serial_day, last_serial_day, serial_of_1970);
   for (const std::string& word : model.missing) text += fmt::format("missing({}).\n", atom(word));
   for (const double word : missing_numbers(model.missing))
     text += fmt::format("missing({}).\n", number(word));

@@ -13,6 +13,7 @@
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/serial_days.hpp"
 
 namespace roughcut {
 namespace {
@@ -182,13 +183,24 @@ std::string SqlWords::number_cell(const std::string& column, const std::string& 
 }
 
 std::string SqlWords::date_cell(const std::string& text) const {
-  if (is(sqlite)) return fmt::format("STRFTIME('%Y-%m-%dT%H:%M:%f', {})", text);
-  if (is(postgresql)) {
+  const std::string serial = number_cell(text, text);
+  const std::string is_serial =
+      fmt::format("{} BETWEEN {} AND {}", serial, first_serial_day, last_serial_day);
+  const std::string seconds =
+      fmt::format("CAST(ROUND(({} - {}) * {}) AS BIGINT)", is(sqlite) ? text : serial,
+                  serial_of_1970, seconds_per_day);
+  if (is(sqlite)) {
     return fmt::format(
-        "CASE WHEN {0} ~ '^[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]' THEN CAST({0} AS TIMESTAMP) END",
-        text);
+        "STRFTIME('%Y-%m-%dT%H:%M:%f', CASE WHEN {} THEN DATETIME({}, 'unixepoch') ELSE {} END)",
+        is_serial, seconds, text);
   }
-  return fmt::format("TRY_CAST({} AS {})", text, is(spark) ? "TIMESTAMP_NTZ" : "TIMESTAMP");
+  const std::string written =
+      is(postgresql)
+          ? fmt::format(
+                "WHEN {0} ~ '^[0-9]{{4}}-[0-9][0-9]-[0-9][0-9]' THEN CAST({0} AS TIMESTAMP)", text)
+          : fmt::format("ELSE TRY_CAST({} AS {})", text, is(spark) ? "TIMESTAMP_NTZ" : "TIMESTAMP");
+  return fmt::format("CASE WHEN {} THEN {} + {} * INTERVAL '1' SECOND {} END", is_serial, date(0),
+                     seconds, written);
 }
 
 std::string SqlWords::cell(const std::string& column, Kind kind,
