@@ -62,10 +62,9 @@ bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr std::size_t fewest_searches = 3;
   const auto lots = static_cast<double>(market.lots.size());
   const double most_work = search_work_per_lot * lots * std::max(pace, 1.0);
-  // The first search, at low prices, takes about a third of the work of the later ones, and less
-  // among few lots. If it takes more, they would fail.
-  constexpr double few_lots = 300;
-  const double first_share = std::clamp(lots / few_lots, 0.4, 1.0) / 3;
+  // Among few lots, a first search at low prices is very short unless the later ones are hopeless.
+  constexpr double few_lots = 750;
+  const double first_share = std::clamp(lots / few_lots, 0.13, 1.0);
   const std::vector<Opening> openings = openings_at(pace);
   for (std::size_t index = 0; index < openings.size(); ++index) {
     bidding.stock().publish(market);

@@ -255,10 +255,10 @@ std::optional<Tuples> find_tuples(const Market& market, const Breadth& breadth, 
     });
     return work_left >= 0;
   };
-  // Small branches take the least work for a lot. If they take too much, the rest need no try.
+  // If even the smallest branches take twice their share of the work, the rest need no try.
   const auto [trial, share] = smallest_branches(branches);
   const auto held_back = static_cast<std::int64_t>(
-      static_cast<double>(std::max<std::int64_t>(work_left, 0)) * (1 - share));
+      static_cast<double>(std::max<std::int64_t>(work_left, 0)) * std::max(1 - 2 * share, 0.0));
   work_left -= held_back;
   if (!search(trial, branches.size())) return std::nullopt;
   work_left += held_back;
