@@ -11,6 +11,7 @@
 #include "roughcut/privacy/release/release.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/read_column.hpp"
 
 namespace roughcut {
 namespace {
@@ -28,6 +29,10 @@ Column read_planned(const Sheet& sheet, const ColumnPlan& plan, const CellOption
   Column column = read_labels(sheet, index, cells);
   if (plan.has_rules() && column.kind != plan.kind)
     return read_column(sheet, index, cells, plan.kind);
+  if (plan.kind == Kind::text && column.kind == Kind::number) {
+    // These rows alone may make the code 2.10 look like a number, which would be written as 2.1.
+    return read_column(Notation(sheet, cells), index, Holds::names);
+  }
   if (plan.kind == Kind::number && column.kind == Kind::text) {
     // These rows alone may make 250.10 look like a code, where the plan takes it for 250.1.
     std::vector<Code> words;

@@ -148,3 +148,44 @@ def test_a_plan_for_one_row_a_person_refuses_repeated_people(cli, tmp_path):
     assert (
         "--person patient_id" in cli("apply", "p.json", "new.csv", "-o", "r.csv", status=2).stderr
     )
+
+
+@pytest.mark.parametrize("twin", ["1.10", "1.1000", "01.1"])
+def test_codes_that_are_equal_as_numbers_are_audited_as_they_are_written(cli, tmp_path, twin):
+    write(tmp_path / "old.csv", "x,d", [(x, d) for x in ("1.1", twin, "a") for d in "ynnn"])
+    write(tmp_path / "new.csv", "x,d", [("1.1", "y")] * 3 + [(twin, "n")] * 5)
+    policy = ("--target", "d=y", "--max-confidence", "0.5", "--k", "2", "--nominal", "x")
+    cli("hide", "old.csv", *policy, "--global", "--plan", "p.json")
+    cli("apply", "p.json", "new.csv", "-o", "r.csv", status=1)
+    assert not (tmp_path / "r.csv").exists()
+
+
+def test_one_number_in_two_spellings_does_not_tell_rows_apart(cli, tmp_path):
+    write(tmp_path / "old.csv", "x,d", [(x, d) for x in ("1", "V08") for d in "ynnn"])
+    write(tmp_path / "new.csv", "x,d", [("1", "y")] * 3 + [("1.0", "n")] * 5)
+    policy = ("--target", "d=y", "--max-confidence", "0.5", "--k", "2")
+    cli("hide", "old.csv", *policy, "--global", "--plan", "p.json")
+    plan = json.loads((tmp_path / "p.json").read_text())
+    assert "V08" in json.dumps(plan)
+    (tmp_path / "p.json").write_text(json.dumps(plan).replace("V08", "1.0"))
+    cli("apply", "p.json", "new.csv", "-o", "r.csv", status=1)
+
+
+def test_a_kept_code_keeps_its_last_zero(cli, tmp_path):
+    write(tmp_path / "t.csv", "x,k,d", [("a", k, d) for k in ("2.1", "2.10") for d in "ynnn"])
+    policy = ("--target", "d=y", "--max-confidence", "0.5", "--nominal", "k", "--keep", "k")
+    cli("hide", "t.csv", *policy, "--global", "--plan", "p.json")
+    cli("apply", "p.json", "t.csv", "-o", "r.csv")
+    assert {k for _, k, _ in released(tmp_path / "r.csv")} == {"2.1", "2.10"}
+
+
+def test_a_target_with_one_more_zero_does_not_slip_past_the_bound(cli, tmp_path):
+    write(
+        tmp_path / "old.csv", "g,dx", [(g, dx) for g in "ab" for dx in ("250.1", "unknown", "38")]
+    )
+    rows = [("a", "250.10")] * 6 + [("b", "250.1")] + [("b", "38")] * 9 + [("b", "unknown")]
+    write(tmp_path / "new.csv", "g,dx", rows)
+    policy = ("--target", "dx=250.1", "--max-confidence", "0.5", "--k", "2")
+    cli("hide", "old.csv", *policy, "--global", "--plan", "p.json")
+    cli("apply", "p.json", "new.csv", "-o", "r.csv", status=1)
+    assert "--target dx=250.10" in cli("audit", "new.csv", *policy, status=2).stderr

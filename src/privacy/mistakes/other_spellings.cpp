@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -36,6 +37,13 @@ class Targets {
 
   void add(const std::string& text) {
     if (!text.empty()) by_key_.emplace(loose_key(text), text);
+    if (const auto number = parse_number(text)) by_number_.emplace(*number, text);
+  }
+
+  [[nodiscard]] std::optional<std::string> equal_to(std::string_view text) const {
+    const std::optional<double> number = parse_number(text);
+    const auto found = number ? by_number_.find(*number) : by_number_.end();
+    return found != by_number_.end() ? std::optional(found->second) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<std::string> spelled_as(std::string_view text) const {
@@ -65,6 +73,7 @@ class Targets {
  private:
   const Column& column_;
   std::unordered_map<std::string, std::string> by_key_;
+  std::unordered_map<double, std::string> by_number_;
 };
 
 }  // namespace
@@ -94,12 +103,19 @@ std::vector<Lookalike> lookalikes(const Column& column, const std::vector<bool>&
   for (Code value = 0; value < column.values; ++value) {
     if (is_target[value]) targets.add(column.label(value));
   }
+  // Beside codes such as V08, 250.10 is not 250.1. Elsewhere it may be.
+  bool may_be_numbers = column.kind == Kind::text;
+  for (Code value = 0; may_be_numbers && value < column.values; ++value) {
+    may_be_numbers = !looks_like_code(column.texts[value]);
+  }
   std::vector<Lookalike> found;
   for (Code value = 0; value < column.values; ++value) {
     if (is_target[value] || value == column.missing) continue;
     const std::string text = column.label(value);
     if (const auto spelled = targets.spelled_as(text)) {
       found.push_back({value, *spelled});
+    } else if (const auto equal = may_be_numbers ? targets.equal_to(text) : std::nullopt) {
+      found.push_back({value, *equal});
     } else if (const auto listed = targets.among(text, ";,|/\n")) {
       found.push_back({value, *listed, Likeness::listed});
     } else if (const auto wider = targets.among(text, " +()")) {

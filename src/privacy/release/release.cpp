@@ -8,6 +8,7 @@
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/verdict.hpp"
 #include "roughcut/table/each_column.hpp"
+#include "roughcut/table/names.hpp"
 
 namespace roughcut {
 namespace {
@@ -58,6 +59,29 @@ Hierarchies planned_hierarchies(const Plan& plan, std::span<const Column* const>
   return hierarchies;
 }
 
+// The audit reads `1` and `1.0` as one value, but a reader sees two labels.
+void refuse_telling_spellings(const Sheet& sheet, const Subject& subject) {
+  std::vector<std::span<const Code>> as_written;
+  const SheetColumn* merged = nullptr;
+  for (const std::size_t index : subject.known) {
+    const Column& read = subject.column(index);
+    const SheetColumn& written = sheet.columns[sheet.column_index(read.name, "the plan")];
+    as_written.emplace_back(written.codes);
+    if (read.values < written.dictionary_size()) merged = &written;
+  }
+  if (merged == nullptr) return;
+  const Classes groups = classes_of(as_written, sheet.rows());
+  if (Groups(groups.of_row, groups.size(), subject.outcomes())
+          .suspects(subject.thresholds)
+          .empty()) {
+    return;
+  }
+  throw UnsafeError(fmt::format(
+      "the release might not be safe, since column {} would show one value in two spellings, which "
+      "tell rows apart; spell it in one way. Nothing was written",
+      in_quotes(merged->name)));
+}
+
 Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column* const> columns,
                 Job& job) {
   const Plan& plan = source.plan;
@@ -76,6 +100,13 @@ Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column
     }
   }
 
+  // Codes such as 1.1 and 1.10 were released as two labels, and must be read as two.
+  for (const ColumnPlan& column : plan.columns) {
+    if (!plan.baskets && column.role == Role::known && column.kind == Kind::text) {
+      options.table.nominal.push_back(column.name);
+    }
+  }
+
   Dataset data{std::move(sheet), planned_hierarchies(plan, columns)};
   std::optional<ItemizedSubject> itemized;
   const Subject subject = read_subject(data, options, job);
@@ -84,6 +115,7 @@ Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column
     throw UnsafeError(fmt::format("the release would not be safe, since {}; nothing was written",
                                   leak_text(audit.leaks.at(0), plan.baskets)));
   }
+  if (!plan.baskets) refuse_telling_spellings(data.sheet, subject);
   if (options.policy.target.size() > plan.policy.target.size()) {
     audit.target = fmt::to_string(fmt::join(plan.policy.target, " OR "));
   }
