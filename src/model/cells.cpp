@@ -15,7 +15,9 @@ void match_numerals(const Feature& feature, const Column& column, std::vector<Co
   if (std::ranges::any_of(feature.values, looks_like_code)) return;
   std::unordered_map<double, Code> numerals;
   for (Code place = 0; place < feature.values.size(); ++place) {
-    if (const auto number = parse_number(feature.values[place])) numerals.emplace(*number, place);
+    const auto number = parse_number(feature.values[place]);
+    // Two spellings of a number, such as 1.1 and 1.10, show that these are codes too.
+    if (number && !numerals.emplace(*number, place).second) return;
   }
   for (Code code = 0; !numerals.empty() && code < column.values; ++code) {
     if (values[code] != FeatureCells::no_value) continue;

@@ -153,6 +153,11 @@ class ColumnReader {
 
   void take_words(Numerals numerals) {
     Words words = read_words(cells_, notation_, numerals);
+    // In a release, the days that were not generalized stand among labels such as `2024-03`.
+    for (Code cell = 0; named_as_ == NamedAs::date && cell < cells_.size(); ++cell) {
+      if (const auto seconds = parse_serial_day(cells_[cell]))
+        words.aliases.emplace_back(format_date(*seconds), cell);
+    }
     const std::vector<Code> codes = take_texts(Kind::text);
     for (auto& alias : words.aliases) alias.second = codes[alias.second];
     std::ranges::sort(words.aliases);

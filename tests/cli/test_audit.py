@@ -147,3 +147,13 @@ def test_the_data_cannot_steer_a_terminal_or_a_spreadsheet(cli, tmp_path):
         assert "\x1b" not in cli("audit", "t.csv", *HIV, "--format", shape, status=1).stdout
     cli("audit", "t.csv", *HIV, "-o", "leaks.csv", status=1)
     assert (tmp_path / "leaks.csv").read_text().splitlines()[1].lstrip('"').startswith("'=cmd")
+
+
+def test_a_release_of_serial_days_fits_the_taxonomy_of_its_source(cli, tmp_path):
+    days = [45000] * 5 + list(range(45100, 45110))
+    write(tmp_path / "t.csv", "date,d", [(day, "yes" if day == 45100 else "no") for day in days])
+    (tmp_path / "days.csv").write_text(cli("taxonomy", "t.csv", "date").stdout)
+    policy = ("--target", "d=yes", "--max-confidence", "0.5", "--taxonomy", "date=days.csv")
+    cli("hide", "t.csv", *policy, "-o", "r.csv")
+    assert "45000,no" in (tmp_path / "r.csv").read_text()
+    assert cli("audit", "r.csv", *policy).stdout.startswith("SAFE")

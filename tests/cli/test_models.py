@@ -329,3 +329,11 @@ def test_serial_days_meet_a_model_of_dates_but_a_stand_in_does_not(cli, tmp_path
     assert "unknown, such as '9999'" in notices
     rules = cli("rules", "days.csv", "--target", "d=old", "--cuts", "dob=30000").stdout
     assert "IF dob < 1982-02-18 THEN d = old (100%" in rules
+
+
+def test_a_new_version_is_not_taken_for_a_known_one_of_the_same_number(cli, tmp_path):
+    rows = [["1.1", "a"], ["1.10", "b"], ["1.2", "c"]] * 10
+    write(tmp_path / "old.csv", [["version", "d"], *rows])
+    write(tmp_path / "new.csv", [["version"], ["1.20"]])
+    cli("learn", "old.csv", "--target", "d", "-o", "model.json")
+    assert "unknown, such as '1.20'" in cli("predict", "model.json", "new.csv").stderr

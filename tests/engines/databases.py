@@ -149,6 +149,7 @@ def postgresql():
                 password=password,
                 dbname="postgres",
                 autocommit=True,
+                prepare_threshold=None,  # Tests reuse a statement with other column types.
             ) as connection:
                 yield connection
         finally:
