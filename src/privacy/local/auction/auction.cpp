@@ -15,7 +15,6 @@ namespace {
 // Prices, steps and inertia are multiples of what a unit pays in the start. The numbers in this
 // file come from runs on census and hospital tables; they affect the loss, never the safety.
 
-constexpr double search_work_per_lot = 1500;
 constexpr double steadying_work_per_lot = 250;
 constexpr double closing_work_per_lot = 6000;
 constexpr double trial_work_per_lot = 900;
@@ -57,14 +56,20 @@ void find_price_level(const Opening& opening, double lots, Bidding& bidding, Job
   }
 }
 
+/// A search that ends often cuts the loss by a tenth or more, so it gets as much as a second of
+/// work even where the lots are not many.
+double search_work(double lots) {
+  return std::clamp(6e7, 1500 * lots, 3200 * lots);
+}
+
 /// Whether there were few enough tuples to search.
 bool open_bidding(Market& market, Bidding& bidding, double pace, Job& job) {
   constexpr std::size_t fewest_searches = 3;
   const auto lots = static_cast<double>(market.lots.size());
-  const double most_work = search_work_per_lot * lots * std::max(pace, 1.0);
+  const double most_work = search_work(lots) * std::max(pace, 1.0);
   // Among few lots, a first search at low prices is very short unless the later ones are hopeless.
   constexpr double few_lots = 750;
-  const double first_share = std::clamp(lots / few_lots, 0.13, 1.0);
+  const double first_share = std::clamp(std::pow(lots / few_lots, 1.5), 0.06, 1.0);
   const std::vector<Opening> openings = openings_at(pace);
   for (std::size_t index = 0; index < openings.size(); ++index) {
     bidding.stock().publish(market);
