@@ -53,8 +53,13 @@ void refuse_other_shape(const Plan& plan, const Sheet& sheet) {
 
 Baskets read_planned_baskets(const Plan& plan, const Sheet& sheet, const CellOptions& cells,
                              Job& job) {
-  const BasketOptions options{sheet.basket_lines ? std::vector<std::string>() : plan.baskets_by};
-  return read_baskets(sheet, options, {.cells = cells, .weight = plan.weight}, job);
+  BasketOptions options{sheet.basket_lines ? std::vector<std::string>() : plan.baskets_by};
+  const TableOptions table{.cells = cells, .weight = plan.weight};
+  Baskets baskets = read_baskets(sheet, options, table, job);
+  // These rows alone may make the code 1.10 look like a number, and meet the rule for 1.1.
+  options.as_written = plan.columns[0].kind == Kind::text && baskets.items.kind == Kind::number;
+  if (options.as_written) baskets = read_baskets(sheet, options, table, job);
+  return baskets;
 }
 
 void note_unseen(ApplyResult& result, const Column& column, const std::vector<Label>& labels) {

@@ -69,7 +69,4 @@ struct Plan {
   std::vector<std::string> baskets_by;  ///< Empty if baskets came one to a line.
 };
 
-/// The label of the root of every taxonomy, and of a value that a plan has no rule for.
-inline constexpr const char* any_label = "*";
-
 }  // namespace roughcut

@@ -8,6 +8,7 @@
 
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
 namespace {
@@ -75,7 +76,7 @@ class ColumnRules {
         released_(taxonomy_.size()) {}
 
   void add_source_values() {
-    plan_.missing = any_label;
+    plan_.missing = root_label;
     std::vector<bool> has_extent(taxonomy_.size());
     for (Code value = 0; value < column_.values; ++value) {
       // A basket's target items have no cells, and stay as they are.

@@ -121,8 +121,10 @@ Baskets read_baskets(const Sheet& sheet, const BasketOptions& options, const Tab
     return read_baskets(take_rows(sheet, kept), options, table, job);
   }
   job.check();
-  baskets.items = read_column(Notation(sheet, table.cells), item, Holds::names);
-  notice_cells(sheet, baskets.items, /*nominal=*/true, job);
+  baskets.items = options.as_written
+                      ? read_column(sheet, item, table.cells, Kind::text)
+                      : read_column(Notation(sheet, table.cells), item, Holds::names);
+  if (!options.as_written) notice_cells(sheet, baskets.items, /*nominal=*/true, job);
   job.check();
   make_sets(sheet.basket_lines ? basket_starts(sheet) : group_rows(rows, baskets.items.codes),
             baskets, job);

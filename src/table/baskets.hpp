@@ -10,6 +10,7 @@ namespace roughcut {
 
 struct BasketOptions {
   std::vector<std::string> by;  ///< --baskets-by: the id column and the item column.
+  bool as_written = false;      ///< Every spelling is an item. Not an option of any command.
 
   void declare(Options& options);
 };

@@ -189,3 +189,42 @@ def test_a_target_with_one_more_zero_does_not_slip_past_the_bound(cli, tmp_path)
     cli("hide", "old.csv", *policy, "--global", "--plan", "p.json")
     cli("apply", "p.json", "new.csv", "-o", "r.csv", status=1)
     assert "--target dx=250.10" in cli("audit", "new.csv", *policy, status=2).stderr
+
+
+def test_basket_items_are_audited_as_they_are_written(cli, tmp_path):
+    (tmp_path / "old.txt").write_text("1,hiv\n1.0,hiv\n" + "1\n1.0\n" * 3 + "1.5\n" * 2)
+    (tmp_path / "new.txt").write_text("1,hiv\n" * 3 + "1.0\n" * 5 + "7.5\n" * 2)
+    policy = (
+        "--baskets",
+        "--target",
+        "hiv",
+        "--max-confidence",
+        "0.5",
+        "--k",
+        "2",
+        "--max-length",
+        "1",
+    )
+    cli("hide", "old.txt", *policy, "--global", "--plan", "p.json")
+    refused = cli("apply", "p.json", "new.txt", "-o", "r.csv", status=1)
+    assert "3 of 3" in refused.stderr
+
+
+def test_basket_items_stay_codes_in_rows_where_they_look_like_numbers(cli, tmp_path):
+    (tmp_path / "old.txt").write_text("1.10,9.25\n" + "1.10\n" * 3 + "1.1,9.25\n" + "1.2\n" * 3)
+    (tmp_path / "new.txt").write_text("1.10,9.25\n" + "1.10\n" * 3)
+    (tmp_path / "items.csv").write_text("1.1;old\n1.2;old\n1.10;new\n9.25;rare\n")
+    policy = (
+        "--baskets",
+        "--target",
+        "9.25",
+        "--max-confidence",
+        "0.5",
+        "--k",
+        "2",
+        "--max-length",
+        "1",
+    )
+    cli("hide", "old.txt", *policy, "--taxonomy", "items.csv", "--global", "--plan", "p.json")
+    cli("apply", "p.json", "new.txt", "-o", "r.csv", "--keep-order")
+    assert (tmp_path / "r.csv").read_text() == (tmp_path / "new.txt").read_text()

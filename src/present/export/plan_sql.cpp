@@ -8,6 +8,7 @@
 
 #include "roughcut/present/export/spelling.hpp"
 #include "roughcut/table/folding.hpp"
+#include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
 namespace {
@@ -78,7 +79,7 @@ std::string PlanSql::generalized(std::size_t index) const {
                     sql_.text(prefix)),
         sql_.text(label));
   }
-  return fmt::format("{}\n      ELSE {}\n    END", cases, sql_.text(any_label));
+  return fmt::format("{}\n      ELSE {}\n    END", cases, sql_.text(root_label));
 }
 
 std::string PlanSql::identity(const std::string& column, Kind kind) const {
@@ -127,8 +128,8 @@ std::string PlanSql::steps(bool for_audit) const {
       if (!for_audit)
         pass(column.kind == Kind::text ? text_cell(column.name) : source(column.name),
              "out_" + number);
-    } else if (!column.has_rules() && column.missing == any_label) {
-      pass(sql_.as_text(sql_.text(any_label)), "out_" + number);
+    } else if (!column.has_rules() && column.missing == root_label) {
+      pass(sql_.as_text(sql_.text(root_label)), "out_" + number);
     } else {
       read(is_missing(column), "missing_" + number);
       read(sql_.cell(source(column.name), column.kind, {}), "cell_" + number);

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
 namespace {
@@ -23,12 +24,12 @@ std::string exactly(const std::string& label) {
 /// is the empty label.
 std::map<std::string, std::set<std::string>> conditions_by_label(const ColumnPlan& column) {
   std::map<std::string, std::set<std::string>> met;
-  met[any_label];
+  met[std::string(root_label)];
   met[column.missing.value_or("")];
   for (const auto& rule : column.values) met[rule.label];
   for (const auto& rule : column.ranges) met[rule.label];
   for (const auto& rule : column.prefixes) met[rule.label];
-  std::set<std::string> inner{any_label};
+  std::set<std::string> inner{std::string(root_label)};
   for (const std::vector<std::string>& line : column.taxonomy) {
     if (line.empty()) continue;
     inner.insert(line.begin() + 1, line.end());
@@ -132,7 +133,7 @@ class PolicySql {
   void add_levels(std::size_t index) {
     std::vector<std::string> lines;
     for (const auto& [label, met] : conditions_by_label(plan_.columns[index])) {
-      lines.push_back(fmt::format("({}, {}, 0, 1)", sql_.text(label), sql_.text(any_label)));
+      lines.push_back(fmt::format("({}, {}, 0, 1)", sql_.text(label), sql_.text(root_label)));
       for (const std::string& node : met) {
         const bool own = node == (met.contains(exactly(label)) ? exactly(label) : label);
         lines.push_back(

@@ -6,6 +6,7 @@
 
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/ranks.hpp"
+#include "roughcut/taxonomy/taxonomy.hpp"
 
 namespace roughcut {
 namespace {
@@ -38,7 +39,7 @@ void label_by_prefixes(const ColumnPlan& plan, const Column& column, std::vector
 
 std::vector<Label> planned_labels(const ColumnPlan& plan, const Column& column) {
   if (plan.role != ColumnPlan::Role::known) return own_labels(column);
-  std::vector<Label> labels(column.values, {.text = any_label, .by_default = true});
+  std::vector<Label> labels(column.values, {.text = root_label, .by_default = true});
   label_by_prefixes(plan, column, labels);
   label_by_ranges(plan, column, labels);
   for (const auto& [text, label] : plan.values) {

@@ -101,6 +101,7 @@ Release audited(Sheet sheet, const ReleaseSource& source, std::span<const Column
   }
 
   // Codes such as 1.1 and 1.10 were released as two labels, and must be read as two.
+  options.baskets.as_written = plan.baskets && columns[0]->kind == Kind::text;
   for (const ColumnPlan& column : plan.columns) {
     if (!plan.baskets && column.role == Role::known && column.kind == Kind::text) {
       options.table.nominal.push_back(column.name);
