@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.29)
-project(roughcut VERSION 0.1.0 LANGUAGES C CXX)
+project(roughcut VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ROUGHCUT_DEVELOPER "Build the tests and benchmarks, and stop on warnings" OFF)
 option(ROUGHCUT_STRICT "Stop on warnings, and so share cached objects with a developer build" OFF)

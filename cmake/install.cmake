@@ -41,7 +41,7 @@ include(CMakePackageConfigHelpers)
 list(REVERSE layers)
 configure_package_config_file(cmake/roughcut-config.cmake.in roughcut-config.cmake
   INSTALL_DESTINATION lib/cmake/roughcut NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(roughcut-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(roughcut-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES
   "${PROJECT_BINARY_DIR}/roughcut-config.cmake" "${PROJECT_BINARY_DIR}/roughcut-config-version.cmake"
   DESTINATION lib/cmake/roughcut)
