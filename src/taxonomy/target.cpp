@@ -83,7 +83,17 @@ std::string some_values(const Column& column, const std::string& wanted) {
   for (Code code = first; code < std::min(first + most, column.values); ++code) {
     shown.push_back(fmt::format("'{}'", column.label(code)));
   }
-  return fmt::format("{} {}", column.values > most ? "include" : "are", fmt::join(shown, ", "));
+  std::string text =
+      fmt::format("{} {}", column.values > most ? "include" : "are", fmt::join(shown, ", "));
+
+  // Spreadsheets drop a code's leading zeros. Any other near miss is likely to be another code.
+  const auto unpadded = [](std::string code) { return code.erase(0, code.find_first_not_of('0')); };
+  for (Code code = 0; code < column.values; ++code) {
+    const std::string label = column.label(code);
+    if (label.empty() || unpadded(label) != unpadded(wanted)) continue;
+    return fmt::format("{}; did you mean '{}'?", text, label);
+  }
+  return text;
 }
 
 void add_part(Target::Conclusion& conclusion, Part part) {

@@ -108,3 +108,10 @@ def test_a_person_in_two_spellings_is_not_two_people(cli, tmp_path):
     audit = ("audit", "data.csv", "--target", "dx=HIV", "--person", "mrn", *BOUND)
     assert "one person" in cli(*audit, status=2).stderr
     cli(*audit, "--unrelated", "mrn")
+
+
+@pytest.mark.parametrize(("written", "asked"), [("42", "042"), ("042", "42")])
+def test_a_target_that_differs_in_its_leading_zeros_is_suggested(cli, tmp_path, written, asked):
+    path = diagnoses(tmp_path / "t.csv", written, "342")
+    result = cli("audit", path, "--target", f"dx={asked}", *BOUND, status=2)
+    assert f"did you mean '{written}'?" in result.stderr
