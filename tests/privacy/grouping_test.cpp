@@ -235,14 +235,14 @@ TEST(Auction, SellsEachCopyOnceInSafeGroupsAlikeAtAnyThreads) {
   Job one({.threads = 1});
   Job three({.threads = 3});
   const Units units(puzzle.problem, one);
-  const Groups start = carve(units, units.everyone(), 1024, one);
-  const auto cost_of = [&](const Groups& groups) {
+  const local::Groups start = carve(units, units.everyone(), 1024, one);
+  const auto cost_of = [&](const local::Groups& groups) {
     double cost = 0;
     for (const Group& group : groups) cost += units.cost(group);
     return cost;
   };
 
-  const Groups groups = auction(units, start, 1, one).value_or(Groups{});
+  const local::Groups groups = auction(units, start, 1, one).value_or(local::Groups{});
   std::vector<Count> sold(units.size());
   for (const Group& group : groups) {
     EXPECT_TRUE(units.limits().met_by(units.tally(group)));
@@ -250,7 +250,7 @@ TEST(Auction, SellsEachCopyOnceInSafeGroupsAlikeAtAnyThreads) {
   }
   for (Unit unit = 0; unit < units.size(); ++unit) ASSERT_EQ(sold[unit], units.copies(unit));
   EXPECT_LT(cost_of(groups), 0.9 * cost_of(start));
-  EXPECT_EQ(cost_of(auction(units, start, 1, three).value_or(Groups{})), cost_of(groups));
+  EXPECT_EQ(cost_of(auction(units, start, 1, three).value_or(local::Groups{})), cost_of(groups));
 }
 
 }  // namespace
