@@ -26,7 +26,7 @@ def test_cells_are_read_as_in_the_whole_table(spread, awkward, max_collected):
     )
     expected = roughcut.defaults(awkward.drop_columns("notes"), "outcome", **options)
     assert found.to_text("csv") == expected.to_text("csv")
-    assert "2024-05-03" in found.to_text("csv")
+    assert "`month`>=2024-04-01," in found.to_text("csv")
 
 
 def test_tasks_that_fail_once_count_once(spread, clinic, monkeypatch, tmp_path):
