@@ -122,8 +122,7 @@ class Listing {
     if (came_up_empty && !rules.empty()) {
       job_.notice(
           fmt::format("listing the largest rules of length {} or less; longer ones would take long "
-                      "to find, and "
-                      "--max-length with --top asks for them",
+                      "to find, and --max-length with --top asks for them",
                       result_.query.max_length));
     } else if (budget.reached_count) {
       result_.query.min_count = *budget.reached_count;
