@@ -11,7 +11,8 @@
 
 #include "roughcut/search/kernels.hpp"
 
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
+#include "roughcut/search/instruction_sets.hpp"
+
 #define HWY_TARGET_INCLUDE "kernel.cpp"
 #include <hwy/aligned_allocator.h>
 #include <hwy/foreach_target.h>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "roughcut/table/decimal_codes.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
@@ -71,7 +72,7 @@ void notice_decimal_codes(const Column& column, Job& job) {
     const std::string_view text = column.texts[code];
     if (code == column.missing) continue;
     if (looks_like_code(text) || !parse_number(text)) return;
-    if (example.empty() && text.ends_with('0') && text.find('.') != text.npos) example = text;
+    if (example.empty() && ends_in_decimal_zero(text)) example = text;
   }
   if (example.empty()) return;
   job.notice(

@@ -30,11 +30,11 @@ bool is_shaped_as_diagnosis(std::string_view cell, std::string_view decimals) {
   return cell.substr(0, cell.find('.')).size() == 3 && decimals.size() <= 2;
 }
 
+}  // namespace
+
 bool ends_in_decimal_zero(std::string_view cell) {
   return cell.ends_with('0') && cell.find('.') != std::string_view::npos;
 }
-
-}  // namespace
 
 Zeros zeros_of(std::span<const std::string_view> cells) {
   if (std::ranges::none_of(cells, ends_in_decimal_zero)) return Zeros::nothing;

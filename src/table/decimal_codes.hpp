@@ -9,6 +9,9 @@
 /// so do 1.1 and 1.10; as measurements, each pair is one number. Cells are trimmed.
 namespace roughcut {
 
+/// As 250.10 and 2.0 do, but not 250.
+bool ends_in_decimal_zero(std::string_view cell);
+
 /// What the zeros that end some cells' decimals could mean.
 enum class Zeros {
   nothing,       ///< There are none, or only those of a number format: `.0`, or fixed decimals.

@@ -1,7 +1,8 @@
 #include "roughcut/model/learners/slot_kernels.hpp"
 
+#include "roughcut/search/instruction_sets.hpp"
+
 // Highway compiles the rest of this file once for each instruction set.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2)
 #define HWY_TARGET_INCLUDE "roughcut/model/learners/slot_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>

@@ -9,7 +9,6 @@ namespace roughcut {
 namespace {
 
 using Bits = std::vector<Word>;
-constexpr std::size_t word_bits = 64;
 constexpr std::size_t most_bitmap_words = std::size_t{16} << 20;
 
 void intersect(const Bits& a, const Bits& b, Bits& result) {

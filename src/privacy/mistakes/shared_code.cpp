@@ -23,7 +23,7 @@ constexpr Code most_values_of_a_scale = 11;
 constexpr double least_overlap = 0.3;
 
 bool is_plain_answer(const std::string& key) {
-  return key.size() <= 1 || std::ranges::find(plain_answers, key) != std::end(plain_answers);
+  return key.size() <= 1 || is_among(key, plain_answers);
 }
 
 // Counts and ratings fill most of their range, or are no whole numbers; codes are scattered.
