@@ -232,21 +232,18 @@ class Hiding {
     if (subject_.requirements.k == 1 || result.loss == 0) return 0;
     if (!subject_.requirements.any_bound()) return result.loss;
     if (!result.tradeoffs.empty()) return std::min(result.loss, result.tradeoffs.back().loss);
-    if (seconds_left_ <= 0 || (global_ && !recoder_.can_search_again())) return std::nullopt;
+    if (!global_) return recoding.grouping.cost_of_k;
+    if (seconds_left_ <= 0 || !recoder_.can_search_again()) return std::nullopt;
     job_.begin("measuring what k alone would cost");
-    if (global_) {
-      job_.limit_time(seconds_left_);
-      const Requirements only_k = subject_.requirements.only_k();
-      const double loss = recoding.suppression
-                              ? recoder_.rough_suppressing_loss(
-                                    only_k, recoding.suppression->budget, options_.leave_room)
-                              : recoder_.rough_global_loss(only_k);
-      const bool was_cut_short = job_.out_of_time();
-      job_.lift_time_limit();
-      return was_cut_short ? std::nullopt : std::optional(std::min(result.loss, loss));
-    }
-    // Only the start of a local search is run, and taken to improve as much as the real one did.
-    return std::min(result.loss, recoding.grouping.improvement * loss_at({1, 1}, 0));
+    job_.limit_time(seconds_left_);
+    const Requirements only_k = subject_.requirements.only_k();
+    const double loss = recoding.suppression
+                            ? recoder_.rough_suppressing_loss(only_k, recoding.suppression->budget,
+                                                              options_.leave_room)
+                            : recoder_.rough_global_loss(only_k);
+    const bool was_cut_short = job_.out_of_time();
+    job_.lift_time_limit();
+    return was_cut_short ? std::nullopt : std::optional(std::min(result.loss, loss));
   }
 
   std::vector<HideResult::Tradeoff> tradeoffs(double own_loss) {

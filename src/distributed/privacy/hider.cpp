@@ -8,6 +8,7 @@
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/column_outcomes.hpp"
 #include "roughcut/privacy/feasibility.hpp"
+#include "roughcut/privacy/local/recode.hpp"
 #include "roughcut/privacy/planning.hpp"
 #include "roughcut/privacy/policy_columns.hpp"
 #include "roughcut/privacy/release/release.hpp"
@@ -86,19 +87,12 @@ std::pair<Rows, ShareLoss> Hider::release(const Rows& share, Job& job) {
   auditor_.load(share);
   const Subject& subject = auditor_.subject();
   refuse_infeasible(subject);
-  const ItemizedSubject itemized = itemize(subject, job);
-  const Recoder recoder(subject, columns_, itemized, job);
-  const Recoding recoding = recoder.local(subject.requirements, options_.effort);
+  const Grouping grouping =
+      group_subject(subject, columns_, subject.requirements, options_.effort, job);
+  ShareLoss loss{released_cells(columns_, grouping), grouping.cost_of_k.value_or(0),
+                 grouping.rows_in_view};
 
-  ShareLoss loss{released_cells(columns_, recoding.grouping),
-                 subject.requirements.k == 1 ? 0 : recoding.loss, recoding.grouping.rows_in_view};
-  if (loss.loss_from_k > 0 && subject.requirements.any_bound()) {
-    loss.loss_from_k =
-        std::min(loss.loss_from_k, recoding.grouping.improvement *
-                                       recoder.local(subject.requirements.only_k(), 0).loss);
-  }
-
-  TableDraft draft = draft_of_groups(auditor_.census().sheet, subject, recoding.grouping, job);
+  TableDraft draft = draft_of_groups(auditor_.census().sheet, subject, grouping, job);
   if (draft.person) draft.columns.push_back(std::move(*draft.person));
   return {Rows{{.columns = std::move(draft.columns)}, std::move(draft.weights)}, std::move(loss)};
 }

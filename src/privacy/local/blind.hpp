@@ -10,8 +10,6 @@ namespace roughcut::local {
 struct RowGroups {
   std::vector<RowSet> groups;
   Count rows_in_view = 0;
-  double start_cost = 0;  ///< As in Search.
-  double end_cost = 0;
 };
 
 /// Groups the rows so that a reader who knows everyone's known cells, and this program, learns no

@@ -42,7 +42,7 @@ ClusterTree::ClusterTree(const Units& units, Search& search, double effort,
                          const Deadline& deadline) {
   Groups found{units.members()};
   if (units.safe(found[0]))
-    found = search.run(units, units.members(), {}, effort, deadline.share(0.7));
+    found = search.run(units, units.members(), {}, effort, deadline.share(0.9));
   Groups leaves;
   for (Group& group : found) {
     if (units.cost(group) == 0) {

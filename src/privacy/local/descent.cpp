@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
 
-#include "roughcut/privacy/local/draws.hpp"
 #include "roughcut/privacy/local/split_rule.hpp"
 
 namespace roughcut::local {
@@ -120,10 +118,7 @@ class Descent {
 
   void visit(const Cluster& cluster, const GroupCounts& counts, const Surroundings& outer) {
     const std::span<const RowShare> rows = tree_.rows(cluster);
-    if (std::ranges::none_of(rows, asks_, &RowShare::row)) {
-      verdicts_.freed.insert(verdicts_.freed.end(), rows.begin(), rows.end());
-      return;
-    }
+    if (std::ranges::none_of(rows, asks_, &RowShare::row)) return free(cluster);
     Secrets held = 0;
     Secrets above = 0;
     for_each_tally(counts, [&](Mark mark, const auto& tally_of) {
@@ -147,32 +142,17 @@ class Descent {
       }
     }
     count_in_view(rows, above);
-    RowSet& whole = verdicts_.whole.emplace_back(rows.begin(), rows.end());
-    if (!cluster.halves && above == 0) trim(whole, counts);
+    (cluster.halves || above != 0 ? verdicts_.whole : verdicts_.smallest)
+        .emplace_back(rows.begin(), rows.end());
   }
 
-  /// A cluster may be larger than its secrets need. Rows without one are let go at random, so every
-  /// placement among those that stay is still as likely as any other.
-  void trim(RowSet& rows, const GroupCounts& counts) {
-    const Count surplus =
-        std::min(-shortfall_after(counts, {}, {}, requirements_), counts.size() - stage_.size);
-    if (surplus <= 0 || !source_.seed_is_private() || source_.has_people()) return;
-    std::ranges::sort(rows, {}, [&](const RowShare& share) {
-      return std::tuple(source_.has_secret(share.row), source_.full_hash(share.row), share.weight);
-    });
-    const RowSet plain(rows.begin(), std::ranges::find_if(rows, [&](const RowShare& share) {
-                         return source_.has_secret(share.row);
-                       }));
-    Count weight = 0;
-    for (const RowShare& share : plain) weight += share.weight;
-    if (weight <= surplus) return;
-    const Random random(source_.private_seed() ^ source_.full_hash(plain[0].row));
-    const std::vector<RowSet> dealt =
-        deal_at_random(plain, std::array{surplus, weight - surplus}, random);
-    rows.erase(rows.begin(), rows.begin() + std::ssize(plain));
-    rows.insert(rows.end(), dealt[1].begin(), dealt[1].end());
-    // A reader can tell that they have no secret, so they would be no cover in a later stage.
-    verdicts_.loose.insert(verdicts_.loose.end(), dealt[0].begin(), dealt[0].end());
+  void free(const Cluster& cluster) {
+    if (cluster.halves) {
+      for (std::size_t side = 0; side < 2; ++side) free(tree_.half(cluster, side));
+      return;
+    }
+    const std::span<const RowShare> rows = tree_.rows(cluster);
+    verdicts_.freed.emplace_back(rows.begin(), rows.end());
   }
 
   void count_in_view(std::span<const RowShare> rows, Secrets secrets) {

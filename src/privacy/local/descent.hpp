@@ -10,8 +10,9 @@ namespace roughcut::local {
 
 /// What became of some rows.
 struct Verdicts {
-  std::vector<RowSet> whole;  ///< Clusters that hold a secret, and are never split.
-  RowSet freed;               ///< They hold none that was asked about.
+  std::vector<RowSet> whole;     ///< Clusters that hold a secret, and are never split.
+  std::vector<RowSet> smallest;  ///< The same, but within the bounds and without halves.
+  std::vector<RowSet> freed;     ///< The smallest clusters that hold none that was asked about.
   RowSet loose;  ///< To be grouped with their secrets in view: those are dense, or they have none.
   Count rows_in_view = 0;  ///< With a dense secret, in `loose` or in `whole`.
 };

@@ -8,7 +8,7 @@ namespace roughcut::local {
 
 std::vector<RowSet> dilute(const Source& source, std::vector<RowSet> tied, RowSet loose,
                            Search& search, double effort, const Deadline& deadline) {
-  const View view{.size = source.requirements().k, .secrets = true};
+  const View view{.size = source.requirements().k, .marks = true, .secret_columns = true};
   const Units units(source, view, tied, std::move(loose), search.worker());
   Group members = units.members(static_cast<Unit>(tied.size()));
   Groups standing;

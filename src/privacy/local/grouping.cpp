@@ -10,6 +10,7 @@
 #include "roughcut/privacy/local/labelling.hpp"
 #include "roughcut/privacy/local/mending.hpp"
 #include "roughcut/privacy/local/parts.hpp"
+#include "roughcut/privacy/local/share_of_k.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -24,7 +25,7 @@ double effort_for_each_row(double effort, std::size_t distinct_rows) {
 }
 
 RowGroups group_parts(const Source& source, Parts parts, double effort, const Deadline& deadline,
-                      Job& job) {
+                      ShareOfK& share_of_k, Job& job) {
   const BlindGrouping blind(source);
   std::vector<RowGroups> found(parts.rows.size());
   std::vector<double> rows_from(found.size() + 1);
@@ -41,6 +42,7 @@ RowGroups group_parts(const Source& source, Parts parts, double effort, const De
     const double share = static_cast<double>(job.threads() * rows.size()) / rows_from[index];
     Search search(worker, job);
     found[index] = blind.run(std::move(rows), search, effort, deadline.share(share));
+    share_of_k.add(index, found[index].groups, search);
     job.advance(1 - rows_from[index + 1] / rows_from[0]);
   };
   // A single part keeps the threads for its own steps.
@@ -53,8 +55,6 @@ RowGroups group_parts(const Source& source, Parts parts, double effort, const De
   for (RowGroups& part : found) {
     std::ranges::move(part.groups, std::back_inserter(all.groups));
     all.rows_in_view += part.rows_in_view;
-    all.start_cost += part.start_cost;
-    all.end_cost += part.end_cost;
   }
   return all;
 }
@@ -75,13 +75,15 @@ Grouping group_rows(const GroupingProblem& problem, Job& job) {
   const double effort = effort_for_each_row(problem.effort, parts.distinct_rows);
   std::atomic<bool> hurried = job.out_of_time();
   const Deadline deadline(job, hurried);
+  ShareOfK share_of_k(source, parts.rows.size());
   RowGroups found = group_parts(source, std::move(parts), effort,
-                                deadline.share(source.has_people() ? 0.85 : 0.95), job);
+                                deadline.share(source.has_people() ? 0.85 : 0.95), share_of_k, job);
   if (source.has_people()) mend_for_people(source, found, effort, deadline.share(1), job);
 
   Grouping result = label_groups(problem, found.groups, job);
   result.rows_in_view = found.rows_in_view;
-  if (found.start_cost > 0) result.improvement = std::min(found.end_cost / found.start_cost, 1.0);
+  if (const std::optional<double> share = share_of_k.estimate())
+    result.cost_of_k = *share * result.cost;
   result.hurried = hurried || job.out_of_time();
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "roughcut/job/job.hpp"
@@ -18,8 +19,8 @@ struct Grouping {
   /// For each column that is released as means, each group's; NaN for a blank.
   std::vector<std::vector<double>> means;
   double cost = 0;  ///< The sum over all cells, with weights.
-  /// About what share of the cost at an effort of 0 is left.
-  double improvement = 1;
+  /// About what k would cost without the bounds, unless the time limit came first.
+  std::optional<double> cost_of_k;
   /// The rows with a secret that were diluted with that secret in view.
   Count rows_in_view = 0;
   bool hurried = false;  ///< The time limit cut some of the work.
@@ -32,6 +33,7 @@ struct Grouping {
 /// 2. Rows are clustered without a look at the secrets. Clusters that hold one are released whole,
 ///    alone or with their neighbours, and the other rows are freed (blind.hpp).
 /// 3. The freed rows are grouped afresh, and dilute those whose secret was too dense (dilute.hpp).
+///    If there are none, clusters of k rows stand as they are.
 /// 4. With people, what spans groups is checked and mended (mending.hpp).
 ///
 /// Steps 2 and 3 use one optimizer (search.hpp). Work is counted in steps and random numbers are

@@ -31,7 +31,42 @@ std::vector<RowShare> shares_by_row(const std::vector<RowSet>& groups, std::size
   return shares;
 }
 
+struct GroupLabel {
+  Node node = 0;
+  double mean = 0;
+  double cost = 0;
+};
+
+GroupLabel label_of(const GroupingColumn& column, const RowSet& group) {
+  Node node = column.codes[group[0].row];
+  for (const RowShare& share : group) {
+    node = column.taxonomy->common_ancestor(node, column.codes[share.row]);
+  }
+  GroupLabel label{column.costs->released_as(node)};
+  if (column.means != nullptr) {
+    MeanCosts::Sum sum;
+    for (const RowShare& share : group)
+      column.means->add(sum, column.codes[share.row], share.weight);
+    label.mean = column.means->released(sum);
+  }
+  for (const RowShare& share : group) {
+    const Code value = column.codes[share.row];
+    label.cost +=
+        static_cast<double>(share.weight) * (column.means ? column.means->cost(value, label.mean)
+                                                          : column.costs->cost(value, label.node));
+  }
+  return label;
+}
+
 }  // namespace
+
+double cost_of(const GroupingProblem& problem, const std::vector<RowSet>& groups) {
+  double cost = 0;
+  for (const GroupingColumn& column : problem.columns) {
+    for (const RowSet& group : groups) cost += label_of(column, group).cost;
+  }
+  return cost;
+}
 
 Grouping label_groups(const GroupingProblem& problem, const std::vector<RowSet>& groups, Job& job) {
   const std::size_t width = problem.columns.size();
@@ -44,24 +79,10 @@ Grouping label_groups(const GroupingProblem& problem, const std::vector<RowSet>&
     job.check_all_but_time();
     const GroupingColumn& column = problem.columns[index];
     for (const RowSet& group : groups) {
-      Node node = column.codes[group[0].row];
-      for (const RowShare& share : group) {
-        node = column.taxonomy->common_ancestor(node, column.codes[share.row]);
-      }
-      node = result.nodes[index].emplace_back(column.costs->released_as(node));
-      double mean = 0;
-      if (column.means != nullptr) {
-        MeanCosts::Sum sum;
-        for (const RowShare& share : group)
-          column.means->add(sum, column.codes[share.row], share.weight);
-        mean = result.means[index].emplace_back(column.means->released(sum));
-      }
-      for (const RowShare& share : group) {
-        const Code value = column.codes[share.row];
-        costs[index] +=
-            static_cast<double>(share.weight) *
-            (column.means ? column.means->cost(value, mean) : column.costs->cost(value, node));
-      }
+      const GroupLabel label = label_of(column, group);
+      result.nodes[index].push_back(label.node);
+      if (column.means != nullptr) result.means[index].push_back(label.mean);
+      costs[index] += label.cost;
     }
   });
   result.cost = std::accumulate(costs.begin(), costs.end(), 0.0);

@@ -1,10 +1,9 @@
 #include "roughcut/privacy/local/neighbours.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
-#include <array>
-#include <boost/sort/pdqsort/pdqsort.hpp>
-#include <functional>
-#include <limits>
+#include <bit>
 
 #include "roughcut/job/random.hpp"
 
@@ -12,25 +11,7 @@ namespace roughcut::local {
 namespace {
 
 /// A region is larger than this only if its groups are, and then a part of it is choice enough.
-constexpr std::size_t most_compared = 4096;
-
-/// A gain that at least `count` of them reach, and seldom many more.
-Gain gain_reached_by(std::size_t count, std::span<const Gain> gains) {
-  std::array<Gain, 64> most;  // Of every 64th.
-  most.fill(std::numeric_limits<Gain>::min());
-  if (count > most.size()) return most[0];
-  for (; gains.size() >= most.size(); gains = gains.subspan(most.size())) {
-    for (std::size_t at = 0; at < most.size(); ++at) most[at] = std::max(most[at], gains[at]);
-  }
-  for (std::size_t at = 0; at < gains.size(); ++at) most[at] = std::max(most[at], gains[at]);
-  Gain enough = std::numeric_limits<Gain>::min();
-  for (const Gain gain : most) {
-    std::uint32_t reaching = 0;
-    for (const Gain other : most) reaching += other >= gain ? 1 : 0;
-    enough = std::max(enough, reaching >= count ? gain : enough);
-  }
-  return enough;
-}
+constexpr std::uint32_t most_compared = 4096;
 
 }  // namespace
 
@@ -42,8 +23,8 @@ Neighbours::Neighbours(const Region& region, std::size_t count) : region_(region
   count_ = std::min(count, firsts_.size());
   found_.resize(firsts_.size());
   nearest_.resize(firsts_.size() * count_);
-  gains_.resize(std::min(firsts_.size(), most_compared));
-  best_.resize(gains_.size() + 1);
+  gains_.resize(std::min<std::size_t>(firsts_.size(), most_compared));
+  keys_.resize(gains_.size());
   firsts_.push_back(region.pieces());
 }
 
@@ -52,19 +33,19 @@ void Neighbours::find(std::uint32_t own) {
   const std::size_t first = scramble(own, 0) % (found_.size() - compared + 1);
   region_.gains_beside(firsts_[own], std::span(firsts_).subspan(first, compared), gains_.data());
 
-  const Gain enough = gain_reached_by(count_, gains_);
-  // Ties fall differently for each unit, or a few units would be everyone's neighbours.
-  const auto shuffle = static_cast<std::uint32_t>(scramble(own, 0));
-  std::size_t reaching = 0;
+  // A key is what is lost beside the other, as the high bits of a float, and then the other's
+  // place. Ties fall differently for each unit, or a few units would be everyone's neighbours.
+  constexpr std::uint32_t place_bits = most_compared - 1;
+  const auto shuffle = static_cast<std::uint32_t>(scramble(own, 0)) & place_bits;
+  const Gain most = std::ranges::max(gains_);
   for (std::uint32_t at = 0; at < compared; ++at) {
-    best_[reaching] = std::int64_t{gains_[at]} << 32 | (at ^ shuffle);
-    reaching += gains_[at] >= enough ? 1 : 0;
+    const auto lost = static_cast<float>(most - gains_[at]);
+    keys_[at] = (std::bit_cast<std::uint32_t>(lost) & ~place_bits) | (at ^ shuffle);
   }
-  const auto best = std::span(best_).first(reaching);
-  boost::sort::pdqsort_branchless(best.begin(), best.end(), std::greater{});
+  hwy::VQPartialSort(keys_.data(), compared, count_, hwy::SortAscending());
   for (std::size_t rank = 0; rank < count_; ++rank) {
     nearest_[own * count_ + rank] =
-        static_cast<std::uint32_t>(first) + (static_cast<std::uint32_t>(best[rank]) ^ shuffle);
+        static_cast<std::uint32_t>(first) + ((keys_[rank] & place_bits) ^ shuffle);
   }
   found_[own] = 1;
 }

@@ -39,7 +39,7 @@ class Neighbours {
   std::vector<std::uint8_t> found_;
   std::vector<std::uint32_t> nearest_;
   std::vector<Gain> gains_;
-  std::vector<std::int64_t> best_;
+  std::vector<std::uint32_t> keys_;
 };
 
 }  // namespace roughcut::local

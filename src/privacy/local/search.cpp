@@ -14,14 +14,14 @@ namespace {
 
 constexpr double least_effort_for_prices = 0.04;
 constexpr double quick_effort = 0.05;
-constexpr double starts_in_a_search = 20;  // In time.
+constexpr double starts_in_a_search = 40;  // In time, at full effort.
 constexpr std::size_t most_columns_for_prices = 64;
 
 Schedule polish(double effort) {
   return {.heat = 0.08,
           .rounds = std::max(std::sqrt(effort), 1.0),
           .sweeps = 36 * std::min(effort, std::sqrt(effort)),
-          .region_size = 512};
+          .region_size = 512 * std::clamp(effort, 0.25, 1.0)};
 }
 
 /// A change costs in proportion to the lanes, so a wide table gets fewer, in smaller regions.
@@ -53,7 +53,10 @@ Groups Search::run(const Units& units, Group members, Groups standing, double ef
   const Deadline from_now = deadline.share(1);
   Groups groups = greedy_groups(units, std::move(members), job_);
   // A quick search that ends loses much less than a full one that is cut short.
-  if (effort > quick_effort && !from_now.allows(starts_in_a_search)) effort = quick_effort;
+  while (effort > quick_effort &&
+         !from_now.allows(starts_in_a_search * std::sqrt(std::min(effort, 1.0)))) {
+    effort = std::max(std::min(effort, 1.0) / 2, quick_effort);
+  }
   Schedule schedule = main_search(units, effort);
   const double start_cost = units.cost(groups);
   if (effort >= least_effort_for_prices && start_cost > 0 && !too_wide_for_prices_ &&

@@ -27,9 +27,10 @@ class Search {
   Groups run(const Units& units, Group members, Groups standing, double effort,
              const Deadline& deadline);
 
-  /// What its runs started from and ended with, in all.
-  [[nodiscard]] double start_cost() const { return start_cost_; }
-  [[nodiscard]] double end_cost() const { return end_cost_; }
+  /// The share of their starts' cost that its runs have left.
+  [[nodiscard]] double improvement() const {
+    return end_cost_ < start_cost_ ? end_cost_ / start_cost_ : 1;
+  }
 
  private:
   std::size_t worker_;

@@ -25,7 +25,7 @@ class Units::Builder {
       if (source_.repeated_person(share.row) != unit.person) unit.person = nobody;
     }
     GroupCounts& counts = units_.kinds_.emplace_back(source_.counts_of(rows, worker_));
-    if (!view_.secrets) {
+    if (!view_.marks) {
       counts.rows.marked.clear();
       if (counts.people) counts.people->marked.clear();
     }
@@ -65,7 +65,7 @@ class Units::Builder {
 
   /// A hash of what one copy of the row adds to the counts in view.
   [[nodiscard]] std::uint64_t kind_of(Row row) const {
-    if (!view_.secrets) return 0;
+    if (!view_.marks) return 0;
     const MarkedRows& rows = source_.rows();
     std::uint64_t hash = scramble(0, rows.outcomes[row]);
     if (source_.has_people()) {
@@ -77,7 +77,7 @@ class Units::Builder {
   [[nodiscard]] std::uint64_t looks_of(Row row) const {
     std::uint64_t hash =
         scramble(scramble(source_.blind_hash(row), kind_of(row)), source_.repeated_person(row));
-    if (!view_.secrets) return hash;
+    if (!view_.secret_columns) return hash;
     for (const GroupingColumn* column : secret_columns_) hash = scramble(hash, column->codes[row]);
     return hash;
   }
@@ -88,7 +88,7 @@ class Units::Builder {
     const Code person = source_.repeated_person(row);
     if (copies > 1 && (person != nobody || !view_.splits_classes)) return add_tied(rows);
     const auto [kind, is_new] = kinds_.try_emplace(kind_of(row), units_.kinds_.size());
-    if (is_new && view_.secrets) {
+    if (is_new && view_.marks) {
       const RowShare one{.row = row};
       units_.kinds_.push_back(source_.counts_of({&one, 1}, worker_));
     } else if (is_new) {
@@ -127,9 +127,9 @@ class Units::Builder {
 Units::Units(const Source& source, const View& view, std::span<const RowSet> tied, RowSet loose,
              std::size_t worker)
     : source_(&source), requirements_{.k = view.size} {
-  if (view.secrets) requirements_.bounds = source.requirements().bounds;
+  if (view.marks) requirements_.bounds = source.requirements().bounds;
   for (const GroupingColumn& column : source.problem().columns) {
-    if (column.holds_secrets && !view.secrets) continue;
+    if (column.holds_secrets && !view.secret_columns) continue;
     if (column.means == nullptr) {
       columns_.push_back(&column);
       continue;
@@ -287,8 +287,7 @@ double Units::cost(std::span<const Member> group) const {
   for (const auto [unit, copies] : group) {
     double each = 0;
     for (std::size_t column = 0; column < columns(); ++column) {
-      each +=
-          mass(unit, column) * (height(column, nodes[column]) - height(column, node(unit, column)));
+      each += cost(unit, column, nodes[column]);
     }
     for (std::size_t at = 0; at < dimensions(); ++at) {
       const double offset = point(unit)[at] - mean[at];

@@ -21,8 +21,8 @@ using Groups = std::vector<Group>;
 /// What the optimizer may see of the rows, and how large it must make its groups.
 struct View {
   Count size = 1;
-  /// Without this it sees neither marks nor the columns that hold secrets.
-  bool secrets = false;
+  bool marks = false;
+  bool secret_columns = false;  ///< The known columns in which some cells are secrets.
   /// Without this, equal rows stay together.
   bool splits_classes = true;
 };
@@ -65,6 +65,10 @@ class Units {
   /// What one copy pays for each step in height.
   [[nodiscard]] float mass(Unit unit, std::size_t column) const {
     return cells_[unit * columns() + column].mass;
+  }
+  /// What one copy pays in the column to be released as `label`.
+  [[nodiscard]] double cost(Unit unit, std::size_t column, Node label) const {
+    return mass(unit, column) * (height(column, label) - height(column, node(unit, column)));
   }
   /// The levels of all taxonomies together, down to the nodes of most units.
   [[nodiscard]] std::size_t typical_levels() const;

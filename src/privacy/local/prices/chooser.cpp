@@ -1,35 +1,35 @@
 #include "roughcut/privacy/local/prices/chooser.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
-#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <bit>
 
 namespace roughcut::local {
-namespace {
 
-/// Quick on the short and nearly sorted lists that it mostly gets.
-void sort_by_reduced_cost(std::span<Option> options) {
-  if (options.size() > 48) {
-    boost::sort::pdqsort_branchless(
-        options.begin(), options.end(),
-        [](const Option& a, const Option& b) { return a.reduced < b.reduced; });
-    return;
+void Chooser::sort(std::span<Option> options) {
+  const std::size_t count = options.size();
+  if (unsorted_.size() < count) {
+    unsorted_.resize(count);
+    keys_.resize(count);
   }
-  for (std::size_t next = 1; next < options.size(); ++next) {
-    const Option option = options[next];
-    std::size_t at = next;
-    for (; at > 0 && options[at - 1].reduced > option.reduced; --at) options[at] = options[at - 1];
-    options[at] = option;
+  std::ranges::copy(options, unsorted_.begin());
+  // A key is the float's bits, in the order of whole numbers, with the place in the lowest few.
+  const auto place_bits = static_cast<std::int32_t>(std::bit_ceil(count) - 1);
+  for (std::int32_t at = 0; at < std::ssize(options); ++at) {
+    const auto bits = std::bit_cast<std::int32_t>(options[at].reduced);
+    keys_[at] = ((bits ^ ((bits >> 31) & 0x7fffffff)) & ~place_bits) | at;
   }
+  hwy::VQSort(keys_.data(), count, hwy::SortAscending());
+  for (std::size_t at = 0; at < count; ++at) options[at] = unsorted_[keys_[at] & place_bits];
 }
-
-}  // namespace
 
 Chooser::Chooser(const SizeRule& rule) : rule_(rule) {}
 
 // With a cap on the marked copies, and the size that the cap calls for, taking options in order is
 // best. What is left to find is the cap, which is near where they stop paying for their dilution.
 float Chooser::choose(std::span<Option> options) {
-  sort_by_reduced_cost(options);
+  sort(options);
   if (taken_.size() < options.size()) taken_.resize(options.size());
   const float uncapped = fill(options, std::numeric_limits<Count>::max(), rule_.k);
   if (uncapped == impossible || fits(marked_, size_)) return uncapped;

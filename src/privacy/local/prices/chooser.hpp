@@ -33,6 +33,7 @@ class Chooser {
   [[nodiscard]] bool fits(Count marked, Count size) const {
     return marked == 0 || Fraction{marked, size} <= rule_.bound;
   }
+  void sort(std::span<Option> options);
   float fill(std::span<const Option> options, Count most_marked, Count size);
   float fill_capped(std::span<const Option> options, Count most_marked) {
     return fill(options, most_marked, rule_.size_for(most_marked));
@@ -41,6 +42,8 @@ class Chooser {
   [[nodiscard]] Count worthwhile_marked(std::span<const Option> options) const;
 
   SizeRule rule_;
+  std::vector<Option> unsorted_;
+  std::vector<std::int32_t> keys_;
   std::vector<std::uint32_t> taken_;
   std::size_t end_ = 0;
   Count size_ = 0;

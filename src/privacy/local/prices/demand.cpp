@@ -1,6 +1,7 @@
 #include "roughcut/privacy/local/prices/demand.hpp"
 
 #include <limits>
+#include <numeric>
 #include <optional>
 
 namespace roughcut::local {
@@ -25,10 +26,29 @@ std::optional<Mark> tightest_mark(const Counts& counts, const Requirements& requ
   return tightest;
 }
 
+std::vector<double> shares_of_cost(const Units& units, const Groups& groups) {
+  constexpr std::size_t sample = 500;
+  std::vector<double> shares(units.columns());
+  for (std::size_t at = 0; at < groups.size(); at += groups.size() / sample + 1) {
+    const std::vector<Node> nodes = units.common_nodes(groups[at]);
+    for (const auto [unit, copies] : groups[at]) {
+      for (std::size_t column = 0; column < nodes.size(); ++column) {
+        shares[column] += units.cost(unit, column, nodes[column]) * static_cast<double>(copies);
+      }
+    }
+  }
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares)
+    share = total > 0 ? share / total : 1 / static_cast<double>(shares.size());
+  return shares;
+}
+
 }  // namespace
 
 PricingProblem::PricingProblem(const Units& all_units, const Groups& start)
-    : units(all_units), rule{.k = units.requirements().k} {
+    : units(all_units),
+      rule{.k = units.requirements().k},
+      column_shares(shares_of_cost(units, start)) {
   // In the order of the groups, which keeps similar units together for the cache.
   constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
   std::vector<std::uint32_t> demand_of(units.size(), absent);

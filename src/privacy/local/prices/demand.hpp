@@ -39,7 +39,8 @@ struct PricingProblem {
   std::vector<Demand> demands;
   SizeRule rule;
   double typical_cost = 0;
-  double share_diluting = 0;  ///< Of the copies: the marked ones, and those that they need.
+  std::vector<double> column_shares;  ///< Of the cost of the start.
+  double share_diluting = 0;          ///< Of the copies: the marked ones, and those that they need.
 };
 
 /// A *candidate* is a node in each column: a way to release a group. All that is kept of it is a

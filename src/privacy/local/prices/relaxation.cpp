@@ -40,7 +40,13 @@ constexpr double effort_for_more = 0.75;
 constexpr Generation later_generation{broad, 50, 0.025F};
 constexpr float first_penalty = 0.08F;
 /// A search that needs more is so slow that annealing does better in the time.
-constexpr double work_for_candidates = 2000;
+constexpr double work_for_a_search = 2000;
+/// No later generation starts once the searches have taken this much.
+constexpr double work_for_all_searches = 2000;
+/// After a search that takes more, the whole of each price is held back, which about halves the
+/// work and loses up to 2% more.
+constexpr double work_of_a_costly_search = 300;
+constexpr float usually_held_back = 0.6F;
 /// And as many rounds. Half as much loses 0.5%, and twice as much gains 0.2%.
 constexpr double work_for_conflicts = 1600;
 /// Dilution reaches across the whole set, so its prices take longer to spread.
@@ -56,7 +62,8 @@ Breadth for_size(Breadth breadth, Count k) {
 }
 
 double with_dilution(double effort, const PricingProblem& problem) {
-  return effort * (1 + effort_for_dilution * problem.share_diluting);
+  return effort *
+         (1 + effort_for_dilution * std::min(std::sqrt(effort), 1.0) * problem.share_diluting);
 }
 
 std::vector<Generation> generations_for(const PricingProblem& problem, double effort) {
@@ -73,19 +80,25 @@ std::vector<Generation> generations_for(const PricingProblem& problem, double ef
 /// Whether there were few enough candidates to search.
 bool generate_candidates(PricingProblem& problem, Assignment& assignment, double effort,
                          const Deadline& deadline, Job& job) {
-  const auto demands = static_cast<double>(problem.demands.size());
-  const double most_work =
-      work_for_candidates * std::max(with_dilution(effort, problem), 1.0) * demands;
+  const double most_work = work_for_a_search * std::max(with_dilution(effort, problem), 1.0);
   const std::vector<Generation> generations = generations_for(problem, effort);
+  const CandidateSearch search(problem);
+  double work = 0;
+  bool is_costly = effort < effort_for_first;
   for (std::size_t index = 0; index < generations.size(); ++index) {
+    if (index >= first_generations.size() && work > work_for_all_searches * effort) break;
     const Generation& generation = generations[index];
+    Breadth breadth = for_size(generation.breadth, problem.rule.k);
+    breadth.held_back = is_costly ? 1 : usually_held_back;
     assignment.prices().publish(problem.demands);
     // A first search, at low prices, is short unless the later ones are hopeless.
-    const std::optional<Candidates> found =
-        find_candidates(problem, for_size(generation.breadth, problem.rule.k),
-                        most_work * (index == 0 ? 0.4 : 1), deadline, job);
+    const double share = index == 0 ? 0.4 : 1;
+    const std::optional<FoundCandidates> found =
+        search.run(breadth, share * most_work, deadline, job);
     if (!found) return index >= 2;
-    assignment.admit(*found);
+    work += found->work;
+    is_costly |= found->work > share * work_of_a_costly_search * std::max(effort, 1.0);
+    assignment.admit(found->candidates);
     for (int round = 0; round < generation.rounds && !deadline.passed(); ++round) {
       job.check_all_but_time();
       assignment.run({.step = generation.step, .penalty = first_penalty});
@@ -132,7 +145,7 @@ std::optional<Groups> regroup_by_prices(const Units& units, const Groups& start,
   }
   PricingProblem problem(units, start);
   Assignment assignment(problem);
-  if (!generate_candidates(problem, assignment, effort, deadline.share(0.7), job))
+  if (!generate_candidates(problem, assignment, effort, deadline.share(0.8), job))
     return std::nullopt;
   end_conflicts(assignment, static_cast<double>(problem.demands.size()),
                 with_dilution(effort, problem), deadline.share(1), job);

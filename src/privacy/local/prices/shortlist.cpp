@@ -1,5 +1,6 @@
 #include "roughcut/privacy/local/prices/shortlist.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <utility>
@@ -23,14 +24,23 @@ bool Shortlist::enter(std::uint32_t demand, float score) {
   return true;
 }
 
-void Shortlist::offer(std::span<const Covered> covered) {
+float Shortlist::choose(std::span<const Covered> covered) {
   options_.resize(covered.size());
   for (std::size_t at = 0; at < covered.size(); ++at) {
     const Demand& demand = demands_[covered[at].demand];
     options_[at] = {covered[at].reduced, demand.copies, demand.person, covered[at].demand,
                     demand.marked};
   }
-  const float reduced = chooser_.choose(options_);
+  return chooser_.choose(options_);
+}
+
+bool Shortlist::may_dilute(std::span<const Covered> covered) {
+  return std::ranges::none_of(covered, [&](Covered one) { return demands_[one.demand].marked; }) ||
+         choose(covered) < breadth_.most_reduced;
+}
+
+void Shortlist::offer(std::span<const Covered> covered) {
+  const float reduced = choose(covered);
   if (reduced >= breadth_.most_reduced) return;
   const std::span<const std::uint32_t> taken = chooser_.taken();
   const float score = reduced / std::accumulate(taken.begin(), taken.end(), 0.0F);

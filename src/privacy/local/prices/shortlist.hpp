@@ -21,10 +21,13 @@ class Shortlist {
 
   /// If the candidate is worth it, keeps it with the demands that it would take and a few more.
   void offer(std::span<const Covered> covered);
+  /// False if the marked demands' prices do not pay for the rows that would dilute them.
+  bool may_dilute(std::span<const Covered> covered);
   /// Those that are still among the best.
   Candidates finish();
 
  private:
+  float choose(std::span<const Covered> covered);
   bool enter(std::uint32_t demand, float score);
 
   std::span<const Demand> demands_;
