@@ -149,12 +149,6 @@ std::vector<Count> rows_by_value(const Column& column, const Table& table) {
   return rows;
 }
 
-double population_weight(const Subject& subject, Row row) {
-  if (!subject.sampling_weight) return static_cast<double>(subject.table.weight(row));
-  const Column& weights = subject.column(*subject.sampling_weight);
-  return weights.numbers[weights.codes[row]];
-}
-
 Recorded::Recorded(const Subject& subject, std::size_t secret) : rows_(subject.marked_rows()) {
   for (const MarkBound& bound : subject.requirements.bounds) {
     if (bound.is_secret && bound.secret == secret) among_ = bound.among;

@@ -38,7 +38,11 @@ Pairing pair_columns(const Subject& source, const Subject& release, Job& job);
 std::vector<Count> rows_by_value(const Column& column, const Table& table);
 
 /// A row's sampling weight, or else the number of rows that it stands for.
-double population_weight(const Subject& subject, Row row);
+inline double population_weight(const Subject& subject, Row row) {
+  if (!subject.sampling_weight) return static_cast<double>(subject.table.weight(row));
+  const Column& weights = subject.column(*subject.sampling_weight);
+  return weights.numbers[weights.codes[row]];
+}
 
 /// Whether the bound of that secret counts the row, which it may not if the row's target is blank.
 class Recorded {

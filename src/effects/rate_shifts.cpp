@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "roughcut/table/each_column.hpp"
+#include "roughcut/table/filling.hpp"
 #include "roughcut/table/folding.hpp"
 
 namespace roughcut {
@@ -105,41 +106,41 @@ struct Mean {
 /// An outcome in one table, ready to be added up many times.
 class OutcomeRows {
  public:
-  OutcomeRows(const Subject& subject, const std::function<double(Row)>& outcome) {
-    rows_.reserve(subject.table.rows);
-    for (Row row = 0; row < subject.table.rows; ++row) {
-      const double number = outcome(row);
-      const double weight = population_weight(subject, row);
-      rows_.push_back(std::isfinite(number)
-                          ? Mean{subject.table.weight(row), weight, weight * number}
-                          : Mean{});
-    }
+  OutcomeRows(const Subject& subject, const std::function<double(Row)>& outcome)
+      : subject_(subject) {
+    reserve_to_fill(numbers_, subject.table.rows);
+    append_each(numbers_, subject.table.rows, outcome);
   }
 
   [[nodiscard]] double deviation() const {
     Mean all;
-    for (const Mean& row : rows_) add(all, row);
-    double squares = 0;
-    for (const Mean& row : rows_) squares += row.weight * std::pow(row.value() - all.value(), 2);
-    return all.weight > 0 ? std::sqrt(squares / all.weight) : 0;
+    for (Row row = 0; row < numbers_.size(); ++row) add(all, row, numbers_[row]);
+    const double mean = all.value();
+    Mean squares;
+    for (Row row = 0; row < numbers_.size(); ++row)
+      add(squares, row, std::pow(numbers_[row] - mean, 2));
+    return std::sqrt(squares.value());
   }
 
   [[nodiscard]] std::vector<Mean> by_bin(const Column& column, const std::vector<Code>& bin_of,
                                          std::size_t bins) const {
     std::vector<Mean> means(bins + 1);
-    for (Row row = 0; row < rows_.size(); ++row)
-      add(means[std::min<std::size_t>(bin_of[column.codes[row]], bins)], rows_[row]);
+    for (Row row = 0; row < numbers_.size(); ++row)
+      add(means[std::min<std::size_t>(bin_of[column.codes[row]], bins)], row, numbers_[row]);
     return means;
   }
 
  private:
-  static void add(Mean& mean, const Mean& row) {
-    mean.rows += row.rows;
-    mean.weight += row.weight;
-    mean.sum += row.sum;
+  void add(Mean& mean, Row row, double number) const {
+    if (!std::isfinite(numbers_[row])) return;
+    const double weight = population_weight(subject_, row);
+    mean.rows += subject_.table.weight(row);
+    mean.weight += weight;
+    mean.sum += weight * number;
   }
 
-  std::vector<Mean> rows_;
+  const Subject& subject_;
+  std::vector<double> numbers_;
 };
 
 void add_shifts(const Outcome& outcome, const Pairing& pairing, std::span<const BinnedColumn> bins,

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "roughcut/effects/pairing.hpp"
+#include "roughcut/privacy/members.hpp"
 #include "roughcut/table/classes.hpp"
 
 namespace roughcut {
@@ -17,16 +17,10 @@ void visit_groups(const Subject& subject, std::span<const std::size_t> others, V
   std::vector<std::span<const Code>> columns = subject.known_codes();
   for (const std::size_t index : others) columns.emplace_back(subject.source_column(index).codes);
   const Classes groups = classes_of(columns, subject.table.rows);
-  std::vector<std::size_t> ends(groups.size() + 1);
-  for (const Code group : groups.of_row) ++ends[group + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Row> rows(subject.table.rows);
-  for (Row row = 0; row < rows.size(); ++row) rows[ends[groups.of_row[row]]++] = row;
+  const Members members(groups.of_row, groups.size());
   GroupCounter counter(subject.marked_rows(), subject.requirements);
-  for (std::size_t group = 0, start = 0; group < groups.size(); start = ends[group++]) {
-    const auto members = std::span<const Row>(rows).subspan(start, ends[group] - start);
-    visit(members, counter.of(members));
-  }
+  for (Code group = 0; group < groups.size(); ++group)
+    visit(members[group], counter.of(members[group]));
 }
 
 double individual_risk(double sample, double population) {

@@ -8,6 +8,7 @@
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/search/bits.hpp"
+#include "roughcut/table/filling.hpp"
 
 namespace roughcut {
 namespace {
@@ -30,6 +31,11 @@ ItemIndex::ItemIndex(const ItemRows& rows, Count min_count, bool one_decision, J
 }
 
 void ItemIndex::add_ancestors() {
+  const std::vector<std::uint32_t> levels = levels_of_items(source_);
+  std::size_t most_items = 0;
+  for (const Item item : source_.items) most_items += levels[item];
+  reserve_to_fill(with_ancestors_.items, most_items);
+  with_ancestors_.starts.reserve(source_.size() + 1);
   std::vector<std::size_t> last_row(source_.parents.size(), source_.size());
   for (std::size_t row = 0; row < source_.size(); ++row) {
     for (Item item : source_[row]) {
@@ -168,7 +174,7 @@ void ItemIndex::fill(Count min_count, Job& job) {
                   });
   };
   const std::size_t list_tasks = lists_.empty() ? 0 : 1;
-  const std::size_t bitmap_tasks = (words() + words_per_task - 1) / words_per_task;
+  const std::size_t bitmap_tasks = chunk_count(words(), words_per_task);
   job.parallel_for(list_tasks + bitmap_tasks, [&](std::size_t task, std::size_t) {
     job.check();
     task < list_tasks ? fill_lists() : fill_bitmaps((task - list_tasks) * words_per_task);

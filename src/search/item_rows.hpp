@@ -38,4 +38,13 @@ struct ItemRows {
   }
 };
 
+/// For each item, how many it stands for with its ancestors.
+inline std::vector<std::uint32_t> levels_of_items(const ItemRows& rows) {
+  std::vector<std::uint32_t> levels(rows.parents.size());
+  for (Item item = 0; item < levels.size(); ++item) {
+    levels[item] = rows.parents[item] == no_item ? 1 : levels[rows.parents[item]] + 1;
+  }
+  return levels;
+}
+
 }  // namespace roughcut

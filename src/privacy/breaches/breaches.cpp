@@ -6,6 +6,7 @@
 #include <set>
 
 #include "roughcut/privacy/breaches/people_search.hpp"
+#include "roughcut/table/filling.hpp"
 
 namespace roughcut {
 namespace {
@@ -70,7 +71,8 @@ ItemRows rows_for_family(const Population& population, std::span<const Mark> fam
   }
   const ItemRows& all = population.rows;
   ItemRows rows{.parents = all.parents, .conclusions = none};
-  rows.items.reserve(all.items.size());
+  reserve_to_fill(rows.items, all.items.size());
+  rows.starts.reserve(all.size() + 1);
   for (std::size_t row = 0; row < all.size(); ++row) {
     const std::optional<Code> decision = decisions[all.decisions[row]];
     if (!decision) continue;
@@ -112,10 +114,7 @@ std::size_t affordable_length(const ItemRows& rows, const Requirements& requirem
   const double passes = static_cast<double>(rows.size()) * rows.conclusions;
   if (rows.conclusions > 2 && passes > std::max(work / 10, always_affordable)) return 0;
 
-  std::vector<std::uint32_t> depths(rows.parents.size());
-  for (Item item = 0; item < depths.size(); ++item) {
-    depths[item] = rows.parents[item] == no_item ? 1 : depths[rows.parents[item]] + 1;
-  }
+  const std::vector<std::uint32_t> depths = levels_of_items(rows);
   Count levels = 0;
   for (const Item item : rows.items) levels += depths[item];
   const double depth = static_cast<double>(levels) /

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/job/random.hpp"
@@ -43,9 +43,10 @@ SuppressedRows suppressed_rows(const Plan& plan, std::span<const Column* const> 
     ++known;
   }
   // Two groups with one sum, of 2^64, would only be judged as one; the release is audited afresh.
-  std::map<std::uint64_t, Code> numbers;
+  boost::unordered_flat_map<std::uint64_t, Code> numbers;
   std::vector<std::uint64_t> draw_of_group;
   std::vector<Code> group_of_row;
+  group_of_row.reserve(rows.size());
   Count total = 0;
   for (Row row = 0; row < rows.size(); ++row) {
     const auto [entry, is_new] = numbers.try_emplace(draw_of_row[row], numbers.size());
