@@ -5,7 +5,6 @@
 
 #include "roughcut/rules/wording.hpp"
 #include "roughcut/search/item_index.hpp"
-#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 namespace {
@@ -73,20 +72,23 @@ class LargestSearch {
 
   // It is one of `searches` that share the budget.
   [[nodiscard]] LargestRules find(Query query, std::size_t most, std::size_t searches) const {
-    const TopBudget whole_budget{TopBudget().work / searches};
+    const TopBudget whole_budget{wanted_.budget.value_or(TopBudget()).work / searches};
     TopBudget budget = whole_budget;
-    LargestRules found{top(query, most, wanted_.by_default ? &budget : nullptr)};
+    LargestRules found{top(query, most, wanted_.budget ? &budget : nullptr)};
     found.has_more = found.rules.size() == most || budget.reached_count;
     found.reached_count = budget.reached_count;
-    if (!budget.reached_count || !found.rules.empty() || !index_) return found;
+    if (!budget.reached_count || (wanted_.by_default && !found.rules.empty()) || !index_)
+      return found;
 
-    // On a wide table, long sets can use up the budget before any rule is reached. This allows as
+    // On a wide table, long sets can use up the budget before the rules are reached. This allows as
     // many conditions as another budget can search in full.
     budget = whole_budget;
+    const std::size_t of_any_length = found.rules.size();
     for (query.max_length = 1; query.max_length < wanted_.query.max_length; ++query.max_length) {
       RuleList longer = top(query, most, &budget);
       if (budget.reached_count) break;
-      if (!longer.empty()) found = {std::move(longer), true, false, {}, query.max_length};
+      if (longer.size() > of_any_length)
+        found = {std::move(longer), true, false, {}, query.max_length};
     }
     return found;
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "roughcut/rules/mined_rules.hpp"
+#include "roughcut/search/search.hpp"
 
 namespace roughcut {
 
@@ -13,9 +14,10 @@ struct LargestWanted {
   std::size_t most = 0;
   std::function<bool(const RuleView&)> accept;
   RuleFinder finder;  ///< Empty to search the rows.
-  /// Nobody asked for a number of rules. So the labels share the list, and the search may settle
-  /// for fewer rules where more would take long to find.
+  /// Nobody asked for a number of rules, so the labels share the list, and a few rules will do.
   bool by_default = false;
+  /// With a budget, the search settles for fewer or shorter rules where others would take more.
+  std::optional<TopBudget> budget;
 };
 
 struct LargestRules {

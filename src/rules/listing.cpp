@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "roughcut/rules/largest_rules.hpp"
@@ -30,7 +31,7 @@ std::string what_is_listed(const LargestRules& found, bool chosen_from) {
   if (found.reached_count) {
     return fmt::format(
         "listing {} a count of {} or more; rarer ones would take long to find, and --min-support "
-        "or --top asks for them",
+        "asks for them",
         found.shared ? "each label's largest rules, for some label only those with"
                      : "every rule with",
         *found.reached_count);
@@ -113,20 +114,32 @@ class Listing {
     }
   }
 
+  // Whoever bounds the search in another way, or counts, gets the exact answer however long it
+  // takes.
+  [[nodiscard]] std::optional<TopBudget> budget() const {
+    constexpr std::size_t times_the_default = 16;
+    if (options_.count) return std::nullopt;
+    if (!options_.top) return TopBudget();
+    if (options_.min_support || options_.max_length || !std::isinf(job_.seconds_left()))
+      return std::nullopt;
+    return TopBudget{times_the_default * TopBudget().work};
+  }
+
   void list_largest(bool chosen_from) {
     const auto most = static_cast<std::size_t>(
         std::max(options_.top.value_or(default_top), chosen_from ? default_top : 0));
     LargestRules found =
         largest_rules(data_,
                       {result_.query, most, [&](const RuleView& rule) { return accepts(rule); },
-                       plan_.finder, !options_.top && !options_.count},
+                       plan_.finder, !options_.top && !options_.count, budget()},
                       job_);
     result_.truncated = found.has_more;
     if (!found.shared) {
       result_.query.max_length = found.reached_length.value_or(result_.query.max_length);
       result_.query.min_count = found.reached_count.value_or(result_.query.min_count);
     }
-    if (found.has_more && (!options_.top || chosen_from)) {
+    const bool settled = found.reached_count || found.reached_length;
+    if (found.has_more && (!options_.top || chosen_from || settled)) {
       job_.notice(what_is_listed(found, chosen_from) +
                   (result_.query.to_every_item
                        ? ""
