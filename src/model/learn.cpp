@@ -1,76 +1,11 @@
 #include "roughcut/model/learn.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
 #include <set>
 
-#include "roughcut/job/errors.hpp"
-#include "roughcut/model/assemble.hpp"
-#include "roughcut/model/learners/compact.hpp"
-#include "roughcut/model/learners/logistic.hpp"
-#include "roughcut/model/learners/points.hpp"
-#include "roughcut/model/learners/vote.hpp"
-#include "roughcut/model/training_rows.hpp"
-#include "roughcut/model/validity.hpp"
+#include "roughcut/model/styles.hpp"
 #include "roughcut/model/written_rules.hpp"
 
 namespace roughcut {
-namespace {
-
-// Without weights of its own, the last rule starts every row at the labels' shares.
-std::vector<ModelRule> vote_as_written(const Training& training) {
-  std::vector<ModelRule> rules;
-  rules.reserve(training.written.size() + 1);
-  for (const WrittenRule& written : training.written) rules.push_back(written.rule);
-  std::vector<double>& scores =
-      rules.emplace_back(training.written_default.value_or(ModelRule())).scores;
-  if (!scores.empty()) return rules;
-  for (const Count rows : value_counts(training.table, training.target))
-    scores.push_back(std::log(static_cast<double>(rows) + 0.5));
-  return rules;
-}
-
-void check_fittable(const Training& training) {
-  if (training.target.values == 2 && training.written.size() <= learners::most_terms) return;
-  throw InputError(fmt::format(
-      "weights and points can be fitted to at most {} written rules, for two labels; use --style "
-      "compact, or write every rule's weights and leave out --extend",
-      learners::most_terms));
-}
-
-std::vector<ModelRule> rules_of_vote(const Training& training, Job& job) {
-  const auto has_weights = [](const WrittenRule& written) { return !written.rule.scores.empty(); };
-  if (!training.learns_rules && std::ranges::all_of(training.written, has_weights))
-    return vote_as_written(training);
-  const bool is_small = training.target.values == 2 &&
-                        training.limits.max_rules.value_or(most_rules_of_a_small_vote + 1) <=
-                            most_rules_of_a_small_vote;
-  if (training.written.empty() && !is_small) return learn_vote(training, job);
-  check_fittable(training);
-  return learn_small_vote(training, job);
-}
-
-Model learn_style(const Training& training, const LearnOptions& options, Job& job, bool announce) {
-  job.begin("learning the rules", "set --max-rules");
-  switch (training.style) {
-    case Style::compact:
-      return assemble(training, learn_compact(training, job), job);
-    case Style::vote:
-      return assemble(training, rules_of_vote(training, job), job);
-    case Style::points: {
-      check_fittable(training);
-      Scorecard card = learn_points(training, job);
-      return assemble(training, std::move(card.rules), job, card.point);
-    }
-    case Style::validity:
-      break;
-  }
-  return learn_validity(training, options, job, announce);
-}
-
-}  // namespace
 
 void LearnOptions::declare(Options& options) {
   options.add({"target", "COL[=VALUE]",

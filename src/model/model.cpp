@@ -8,11 +8,6 @@
 
 namespace roughcut {
 
-const std::vector<std::string>& style_names() {
-  static const std::vector<std::string> names{"compact", "vote", "validity", "points"};
-  return names;
-}
-
 Count Model::training_rows() const {
   return std::accumulate(label_counts.begin(), label_counts.end(), Count{0});
 }

@@ -20,9 +20,7 @@ enum class Style {
 };
 
 /// Whether all the rules that match have a say, and not just the first.
-constexpr bool adds_weights(Style style) {
-  return style == Style::vote || style == Style::points;
-}
+bool adds_weights(Style style);
 
 /// In the order of the enumerators.
 const std::vector<std::string>& style_names();
