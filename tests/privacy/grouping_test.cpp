@@ -113,6 +113,27 @@ TEST(Grouping, IsTheSameAtAnyThreadsAndSafeAtTheTimeLimit) {
   }
 }
 
+TEST(Grouping, EstimatesWhatKAloneWouldCost) {
+  Job job;
+  // With the looser bound clusters have k rows, and stand as they are.
+  for (const Fraction bound : {Fraction{1, 2}, Fraction{1, 12}}) {
+    Puzzle puzzle(3, 3000, 4, {bound});
+    puzzle.add_random_columns(6);
+    puzzle.plant(0, [](Row) { return 0.03; });
+    GroupingProblem& problem = puzzle.problem();
+    problem.effort = 0.25;
+    const Grouping grouping = group_rows(problem, job);
+    puzzle.expect_valid(grouping);
+    problem.requirements = problem.requirements.only_k();
+    const double cost_of_k = group_rows(problem, job).cost;
+    EXPECT_NEAR(grouping.cost_of_k.value(), cost_of_k, 0.1 * cost_of_k);
+    EXPECT_GT(grouping.cost, 0.98 * cost_of_k);
+    if (bound == Fraction{1, 2}) {
+      EXPECT_LT(grouping.cost, 1.03 * cost_of_k);
+    }
+  }
+}
+
 TEST(Grouping, DoesNotDependOnTheOrderOfTheRows) {
   Job job({.threads = 1});
   // The last is halved into parts.
