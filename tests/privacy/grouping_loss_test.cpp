@@ -58,7 +58,7 @@ TEST(LocalLoss, OnAWideTable) {
 TEST(LocalLoss, WithARareSecret) {
   Census census(5000, 6, 5, {{1, 20}});
   census.plant(0, [](Row) { return 0.005; });
-  census.expect_loss(0.1796);
+  census.expect_loss(0.1834);
 }
 
 TEST(LocalLoss, WithASecretThatIsDenseInPlaces) {

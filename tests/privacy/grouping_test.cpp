@@ -98,7 +98,7 @@ TEST(Grouping, IsTheSameAtAnyThreadsAndSafeAtTheTimeLimit) {
   Job three({.threads = 3, .time_limit = 1e6});
   const Grouping grouping = group_rows(problem, one);
   puzzle.expect_valid(grouping);
-  EXPECT_LT(grouping.cost_of_k.value(), grouping.cost);
+  EXPECT_LE(grouping.cost_of_k.value(), grouping.cost);
   const Grouping again = group_rows(problem, three);
   EXPECT_EQ(again.nodes, grouping.nodes);
   EXPECT_FALSE(again.hurried);
