@@ -246,9 +246,8 @@ double typical_loss(const Units& units, const Groups& groups) {
     if (each == 0) continue;
     loss += each;
     cells += static_cast<double>(units.dimensions()) / 2;
-    const std::vector<Node> nodes = units.common_nodes(group);
-    for (std::size_t column = 0; column < nodes.size(); ++column) {
-      cells += nodes[column] != units.node(group[0].unit, column) ? 1 : 0;
+    for (std::size_t column = 0; column < units.columns(); ++column) {
+      cells += units.common_node(group, column) != units.node(group[0].unit, column) ? 1 : 0;
     }
   }
   return loss / std::max(cells, 1.0);

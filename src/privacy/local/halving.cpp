@@ -1,7 +1,8 @@
 #include "roughcut/privacy/local/halving.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <functional>
-#include <utility>
 
 #include "roughcut/privacy/local/borders.hpp"
 
@@ -38,7 +39,7 @@ std::vector<Border> best_borders(const Source& source, std::span<const Row> samp
                                  Random& random) {
   constexpr std::size_t borders_tried = 8;
   std::vector<Border> borders;
-  std::vector<std::pair<Code, Code>> values(sample.size());
+  std::vector<hwy::K32V32> values(sample.size());
   std::vector<Bin> bins;
   std::vector<Code> ranks;
   std::vector<Code> codes;
@@ -46,18 +47,18 @@ std::vector<Border> best_borders(const Source& source, std::span<const Row> samp
     const GroupingColumn& column = source.problem().columns[index];
     if (column.holds_secrets) continue;
     for (std::size_t at = 0; at < sample.size(); ++at) {
-      values[at] = {source.rank(index, sample[at]), column.codes[sample[at]]};
+      values[at] = {.value = column.codes[sample[at]], .key = source.rank(index, sample[at])};
     }
-    std::ranges::sort(values);
+    hwy::VQSort(values.data(), values.size(), hwy::SortAscending());
     bins.assign(1, {.weight = 1});
     ranks.assign(1, 0);
-    codes.assign(1, values[0].second);
+    codes.assign(1, values[0].value);
     for (std::size_t at = 1; at < values.size(); ++at) {
-      if (values[at] != values[at - 1]) {
-        bins.push_back({.gap = gap_between(values[at - 1].second, values[at].second,
-                                           *column.taxonomy, *column.costs)});
-        ranks.push_back(values[at].first);
-        codes.push_back(values[at].second);
+      if (values[at].key != values[at - 1].key) {
+        bins.push_back({.gap = gap_between(values[at - 1].value, values[at].value, *column.taxonomy,
+                                           *column.costs)});
+        ranks.push_back(values[at].key);
+        codes.push_back(values[at].value);
       }
       ++bins.back().weight;
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "roughcut/privacy/local/halving.hpp"
+#include "roughcut/privacy/local/stages.hpp"
 
 namespace roughcut::local {
 namespace {
@@ -55,19 +56,26 @@ Requirements with_room(const Source& source) {
   return tighter;
 }
 
+/// The most distinct rows. Parts three times as large lose under 1% less, and take a fifth longer.
+std::size_t rows_in_a_part(const Source& source, std::size_t distinct_rows) {
+  const std::vector<GroupingColumn>& columns = source.problem().columns;
+  constexpr std::size_t most_cells = 3'000'000;
+  const std::size_t by_width = std::max<std::size_t>(most_cells / (columns.size() + 1), 4000);
+  // Means of outliers need other outliers at hand, or a regression on them shifts.
+  if (std::ranges::any_of(columns, &GroupingColumn::means))
+    return std::min<std::size_t>(by_width, 60'000);
+  // The quick search that a long table gets does as well on parts that fit the cache.
+  constexpr std::size_t long_table = 400'000;
+  const std::vector<Stage> stages = plan_stages(source);
+  const Count cluster = stages.empty() ? source.requirements().k : stages[0].size;
+  const Count rows = distinct_rows < long_table ? 20'000 : 250 * std::clamp<Count>(cluster, 20, 80);
+  return std::min(by_width, static_cast<std::size_t>(rows));
+}
+
 }  // namespace
 
 Parts halve_into_parts(const Source& source, Job& job) {
-  // Parts three times as large lose under 1% less, and take a fifth longer. But means of outliers
-  // need other outliers at hand, or a regression on them shifts.
-  const bool has_means =
-      std::ranges::any_of(source.problem().columns,
-                          [](const GroupingColumn& column) { return column.means != nullptr; });
-  constexpr std::size_t most_cells = 3'000'000;
-  constexpr std::size_t sample = 1024;
-  const std::size_t most = std::clamp<std::size_t>(
-      most_cells / (source.problem().columns.size() + 1), 4000, has_means ? 60'000 : 20'000);
-  if (source.rows().size() <= most) {
+  if (source.rows().size() <= rows_in_a_part(source, source.rows().size())) {
     std::vector<Row> all(source.rows().size());
     std::iota(all.begin(), all.end(), 0);
     return {{std::move(all)}, source.rows().size()};
@@ -81,6 +89,9 @@ Parts halve_into_parts(const Source& source, Job& job) {
       count += set[at].hash != set[at - 1].hash ? 1 : 0;
     return count;
   };
+  Set all = followers_of(source);
+  const std::size_t most = rows_in_a_part(source, distinct(all));
+  constexpr std::size_t sample = 1024;
   const Requirements requirements = with_room(source);
   const auto halve = [&](const Set& set, Random& random, std::size_t worker) {
     std::optional<Halves<Follower>> halves;
@@ -101,7 +112,7 @@ Parts halve_into_parts(const Source& source, Job& job) {
   };
 
   Parts parts;
-  for (Set& set : halve_repeatedly(followers_of(source), 0, job, halve)) {
+  for (Set& set : halve_repeatedly(std::move(all), 0, job, halve)) {
     parts.distinct_rows += distinct(set);
     std::vector<Row>& rows = parts.rows.emplace_back();
     for (const Follower& follower : std::exchange(set, {})) rows.push_back(follower.row);

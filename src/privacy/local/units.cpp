@@ -191,7 +191,8 @@ Units Units::to_pair(const Groups& groups) const {
   for (const Group& group : groups) {
     UnitData& data =
         joined.units_.emplace_back(UnitData{.rows_each = 0, .example = example(group[0].unit)});
-    for (const Node node : common_nodes(group)) joined.cells_.push_back({node});
+    for (std::size_t column = 0; column < columns(); ++column)
+      joined.cells_.push_back({common_node(group, column)});
     const auto cells = std::span(joined.cells_).last(columns());
     for (const auto [unit, copies] : group) {
       data.rows_each += rows_each(unit) * static_cast<double>(copies);
@@ -252,19 +253,14 @@ GroupCounts Units::counts(std::span<const Member> group) const {
   return total;
 }
 
-std::vector<Node> Units::common_nodes(std::span<const Member> group) const {
-  std::vector<Node> nodes(columns());
-  for (std::size_t column = 0; column < columns(); ++column) {
-    nodes[column] = node(group[0].unit, column);
+Node Units::common_node(std::span<const Member> group, std::size_t column) const {
+  const Taxonomy& tree = taxonomy(column);
+  Node common = node(group[0].unit, column);
+  for (std::size_t at = 1; at < group.size() && common != tree.root(); ++at) {
+    const Node own = node(group[at].unit, column);
+    if (own != common) common = tree.common_ancestor(common, own);
   }
-  for (const Member member : group.subspan(1)) {
-    for (std::size_t column = 0; column < columns(); ++column) {
-      const Node own = node(member.unit, column);
-      if (own == nodes[column] || nodes[column] == taxonomy(column).root()) continue;
-      nodes[column] = taxonomy(column).common_ancestor(nodes[column], own);
-    }
-  }
-  return nodes;
+  return common;
 }
 
 std::vector<double> Units::centre(std::span<const Member> group) const {
@@ -281,19 +277,25 @@ std::vector<double> Units::centre(std::span<const Member> group) const {
 
 double Units::cost(std::span<const Member> group) const {
   if (group.size() == 1) return 0;
-  const std::vector<Node> nodes = common_nodes(group);
-  const std::vector<double> mean = centre(group);
   double total = 0;
+  for (std::size_t column = 0; column < columns(); ++column) total += cost(group, column);
+  if (dimensions() == 0) return total;
+  const std::vector<double> mean = centre(group);
   for (const auto [unit, copies] : group) {
-    double each = 0;
-    for (std::size_t column = 0; column < columns(); ++column) {
-      each += cost(unit, column, nodes[column]);
-    }
     for (std::size_t at = 0; at < dimensions(); ++at) {
       const double offset = point(unit)[at] - mean[at];
-      each += rows_each(unit) * offset * offset;
+      total += rows_each(unit) * static_cast<double>(copies) * offset * offset;
     }
-    total += each * static_cast<double>(copies);
+  }
+  return total;
+}
+
+double Units::cost(std::span<const Member> group, std::size_t column) const {
+  const double common = height(column, common_node(group, column));
+  double total = 0;
+  for (const auto [unit, copies] : group) {
+    total += mass(unit, column) * static_cast<double>(copies) *
+             (common - height(column, node(unit, column)));
   }
   return total;
 }

@@ -66,10 +66,6 @@ class Units {
   [[nodiscard]] float mass(Unit unit, std::size_t column) const {
     return cells_[unit * columns() + column].mass;
   }
-  /// What one copy pays in the column to be released as `label`.
-  [[nodiscard]] double cost(Unit unit, std::size_t column, Node label) const {
-    return mass(unit, column) * (height(column, label) - height(column, node(unit, column)));
-  }
   /// The levels of all taxonomies together, down to the nodes of most units.
   [[nodiscard]] std::size_t typical_levels() const;
 
@@ -88,10 +84,11 @@ class Units {
   [[nodiscard]] bool safe(std::span<const Member> group) const {
     return !group.empty() && counts(group).meet(requirements_);
   }
-  /// For each column, the lowest node above the whole group.
-  [[nodiscard]] std::vector<Node> common_nodes(std::span<const Member> group) const;
+  /// The lowest node above the whole group.
+  [[nodiscard]] Node common_node(std::span<const Member> group, std::size_t column) const;
   /// What the group costs beyond what its members would cost alone.
   [[nodiscard]] double cost(std::span<const Member> group) const;
+  [[nodiscard]] double cost(std::span<const Member> group, std::size_t column) const;
   [[nodiscard]] double cost(const Groups& groups) const;
 
   /// The rows of each group. Where a class is split, they are drawn by the private seed, so that

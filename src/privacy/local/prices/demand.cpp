@@ -30,12 +30,8 @@ std::vector<double> shares_of_cost(const Units& units, const Groups& groups) {
   constexpr std::size_t sample = 500;
   std::vector<double> shares(units.columns());
   for (std::size_t at = 0; at < groups.size(); at += groups.size() / sample + 1) {
-    const std::vector<Node> nodes = units.common_nodes(groups[at]);
-    for (const auto [unit, copies] : groups[at]) {
-      for (std::size_t column = 0; column < nodes.size(); ++column) {
-        shares[column] += units.cost(unit, column, nodes[column]) * static_cast<double>(copies);
-      }
-    }
+    for (std::size_t column = 0; column < shares.size(); ++column)
+      shares[column] += units.cost(groups[at], column);
   }
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares)
