@@ -73,7 +73,7 @@ Groups Search::run(const Units& units, Group members, Groups standing, double ef
   }
   std::ranges::move(standing, std::back_inserter(groups));
   groups = anneal(units, std::move(groups), schedule, deadline, job_);
-  if (effort >= least_effort_for_prices) {
+  if (units.requirements().k == units.source().requirements().k) {
     start_cost_ += start_cost;
     end_cost_ += units.cost(groups);
   }

@@ -27,7 +27,7 @@ class Search {
   Groups run(const Units& units, Group members, Groups standing, double effort,
              const Deadline& deadline);
 
-  /// The share of their starts' cost that its runs have left.
+  /// The share of their starts' cost that its runs for the policy's k have left.
   [[nodiscard]] double improvement() const {
     return end_cost_ < start_cost_ ? end_cost_ / start_cost_ : 1;
   }
