@@ -11,6 +11,7 @@ constexpr std::size_t deepest_sort = 1;
 constexpr std::size_t fewest_candidates_to_check = 4;
 
 constexpr std::size_t work_per_node = 512;
+constexpr std::size_t work_per_packed_word = 4;
 constexpr std::size_t work_per_listed_row = 256;
 
 // Such rules are the minimal hitting sets of the negatives.
@@ -125,7 +126,7 @@ void Branch::descend(const SearchSpace& space, const Branch& parent, std::size_t
   if (!dense || set_.items().size() <= deepest_sort) sort_candidates();
   end_dense_ = candidates_.size();
   if (dense) {
-    dense_.shrink(candidates_, positives_, negatives_);
+    work_ += work_per_packed_word * dense_.shrink(candidates_, positives_, negatives_);
   } else if (sparse_.suits_bitmaps(candidates_)) {
     dense_.gather(space.index, sparse_.positives(), sparse_.negatives(), candidates_,
                   scratch.places);

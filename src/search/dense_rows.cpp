@@ -107,15 +107,15 @@ void DenseRows::gather(const ItemIndex& index, std::span<const BitPosition> posi
   for (const Candidate& candidate : candidates) places[candidate.item] = 0;
 }
 
-void DenseRows::shrink(std::span<Candidate> candidates, Count positives, Count negatives) {
+std::size_t DenseRows::shrink(std::span<Candidate> candidates, Count positives, Count negatives) {
   const std::size_t old_words = positives_.words + negatives_.words;
-  if (candidates.size() < fewest_candidates_to_pack || old_words < fewest_words_to_pack) return;
+  if (candidates.size() < fewest_candidates_to_pack || old_words < fewest_words_to_pack) return 0;
   const auto rows_in = [](const Side& side) {
     return count_both(side.bits.data(), side.bits.data(), side.words);
   };
   const Count rows =
       shifts_ == nullptr ? positives + negatives : rows_in(positives_) + rows_in(negatives_);
-  if (2 * words_for(rows) > old_words) return;
+  if (2 * words_for(rows) > old_words) return 0;
 
   new_occupied_.clear();
   new_shifts_.clear();
@@ -158,6 +158,7 @@ void DenseRows::shrink(std::span<Candidate> candidates, Count positives, Count n
     candidate.bitmap = bitmap;
     bitmap += words;
   }
+  return candidates.size() * steps_.size();
 }
 
 }  // namespace roughcut

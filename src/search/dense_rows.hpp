@@ -23,7 +23,8 @@ class DenseRows {
               std::span<const BitPosition> negatives, std::span<Candidate> candidates,
               std::vector<std::uint32_t>& places);
   /// Packs the candidates' bitmaps, if they are enough to repay it.
-  void shrink(std::span<Candidate> candidates, Count positives, Count negatives);
+  /// Returns how many words it read for that.
+  std::size_t shrink(std::span<Candidate> candidates, Count positives, Count negatives);
 
   [[nodiscard]] Mask positives() const { return mask(positives_); }
   [[nodiscard]] Mask negatives() const { return mask(negatives_); }
