@@ -17,7 +17,8 @@ constexpr double allowance_for_each_item = 100;
 constexpr Leak::Cause causes[] = {Leak::Cause::bound, Leak::Cause::k};
 
 void append(std::vector<Breach>& breaches, std::vector<Breach> more) {
-  std::ranges::move(more, std::back_inserter(breaches));
+  if (breaches.empty()) return breaches.swap(more);
+  breaches.insert(breaches.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
 }
 
 std::size_t longest_row(const ItemRows& rows) {
@@ -33,8 +34,10 @@ struct PatternSearch {
   Query query;
   std::span<const Mark> marks;
 
-  void take(const RuleList& rules, std::size_t most, std::vector<Breach>& breaches) const {
-    for (std::size_t index = 0; index < rules.size() && breaches.size() < most; ++index) {
+  [[nodiscard]] std::vector<Breach> as_breaches(const RuleList& rules) const {
+    std::vector<Breach> breaches;
+    reserve_to_fill(breaches, rules.size());
+    for (std::size_t index = 0; index < rules.size(); ++index) {
       const RuleView rule = rules[index];
       const bool is_rare = query.goal == Goal::rare;
       breaches.push_back({{rule.items.begin(), rule.items.end()},
@@ -42,18 +45,20 @@ struct PatternSearch {
                           {is_rare ? everyone : marks[rule.conclusion],
                            {is_rare ? 0 : rule.count, rule.covered}}});
     }
+    return breaches;
   }
 
   [[nodiscard]] std::vector<Breach> first(std::size_t most, Job& job,
                                           std::size_t* allowance) const {
-    std::vector<Breach> breaches;
+    RuleList found;
     const auto sink = [&](const RuleList& rules) {
-      take(rules, most, breaches);
-      return breaches.size() < most;
+      for (std::size_t at = 0; at < rules.size() && found.size() < most; ++at)
+        found.push_back(rules[at]);
+      return found.size() < most;
     };
     allowance != nullptr ? search_within(rows, query, *allowance, job, sink)
                          : search(rows, query, job, sink);
-    return breaches;
+    return as_breaches(found);
   }
 };
 
@@ -150,9 +155,7 @@ std::vector<Breach> top_breaches(const Population& population, const Requirement
                                  std::size_t max_length, std::size_t most, Job& job) {
   return of_each_family(
       population, requirements, max_length, job, [&](const PatternSearch& family) {
-        std::vector<Breach> breaches;
-        family.take(search_top(family.rows, family.query, most, job), most, breaches);
-        return breaches;
+        return family.as_breaches(search_top(family.rows, family.query, most, job));
       });
 }
 
@@ -164,8 +167,10 @@ std::vector<Breach> linked_breaches(const Population& population, const Suspects
       const std::span<const Item> own = population.rows[population.groups.first_rows[group]];
       items.insert(own.begin(), own.end());
     }
-    breaches.push_back(
-        {{items.begin(), items.end()}, Leak::Cause::linked, {link.mark, {}, link.people}, link});
+    breaches.push_back({{items.begin(), items.end()},
+                        Leak::Cause::linked,
+                        {link.mark, {}, link.people},
+                        std::make_shared<LinkedGroups>(link)});
   }
   return breaches;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "roughcut/privacy/breaches/population.hpp"
@@ -12,7 +13,8 @@ struct Breach {
   std::vector<Item> items;  ///< In increasing order.
   Leak::Cause cause = Leak::Cause::bound;
   Exposure exposure;
-  std::optional<LinkedGroups> link;  ///< For that cause. Then the items are all of its groups'.
+  /// For that cause, and then the items are all of its groups'. Millions of breaches have none.
+  std::shared_ptr<const LinkedGroups> link;
 };
 
 /// What the rows that have these counts give away for that cause, if they break the policy for it.
