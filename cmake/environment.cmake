@@ -8,6 +8,8 @@ set(CMAKE_CXX_COMPILER "${roughcut_compiler}" CACHE FILEPATH "")
 set(CMAKE_CXX_COMPILER_LAUNCHER "${roughcut_env}/bin/ccache" CACHE FILEPATH "")
 set(CMAKE_MAKE_PROGRAM "${roughcut_env}/bin/ninja" CACHE FILEPATH "")
 set(CMAKE_LINKER_TYPE MOLD)
+# Otherwise mold returns while it still holds the program open, which then cannot be run at once.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,--no-fork)
 list(PREPEND CMAKE_PREFIX_PATH "${roughcut_env}")
 list(PREPEND CMAKE_PROGRAM_PATH "${roughcut_env}/bin")
 set(CMAKE_BUILD_RPATH "${roughcut_env}/lib")

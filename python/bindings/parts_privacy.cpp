@@ -93,7 +93,8 @@ void bind_auditor(nb::module_& module) {
 void bind_hider(nb::module_& module) {
   using Fork = SplitTree::Fork;
   bind_cargo(module, "Fork", &Fork::axis, &Fork::bin, &Fork::lower);
-  bind_cargo(module, "SplitTree", &SplitTree::nodes, &SplitTree::asked).def(nb::init<>());
+  bind_cargo(module, "SplitTree", &SplitTree::nodes, &SplitTree::asked, &SplitTree::tally)
+      .def(nb::init<>());
   bind_cargo(module, "ShareLoss", &ShareLoss::released, &ShareLoss::loss_from_k,
              &ShareLoss::rows_in_view)
       .def("__add__", distributed::added);
@@ -108,8 +109,8 @@ void bind_hider(nb::module_& module) {
       .def("count", [](Hider& hider, const SplitTree& tree,
                        const Rows& part) { return bytes_of(hider.count(tree, part)); })
       .def("deal", &Hider::deal)
-      .def("release", [](Hider& hider, const Rows& share,
-                         Call& call) { return hider.release(share, call.job()); })
+      .def("release", [](Hider& hider, const SplitTree& tree, const Rows& share,
+                         Call& call) { return hider.release(tree, share, call.job()); })
       .def("deal_released", &Hider::deal_released)
       .def("arranged", &Hider::arranged)
       .def("reading_of_release",

@@ -123,7 +123,7 @@ TEST(HideInParts, ReleasesEveryRowSafelyAndCountsWhatItHid) {
     for (const auto& [key, share] :
          regrouped(cluster.parts, [&](const Rows& part) { return executor.deal(tree, part); })) {
       std::tie(released.emplace_back(), losses.emplace_back()) =
-          executor.release(share, cluster.job);
+          executor.release(tree, share, cluster.job);
     }
     Parts buckets;
     for (const auto& [key, rows] :

@@ -72,7 +72,7 @@ def _release_shares(
     return source.regroup(
         lambda part: remote().deal(tree, part),
         2 * (rows // part_rows) + 1,
-        lambda _, share: remote().release(share, task_job()),
+        lambda _, share: remote().release(tree, share, task_job()),
     )
 
 

@@ -83,12 +83,12 @@ Dealt Hider::deal(const SplitTree& tree, const Rows& part) {
   return split_.deal(tree, part);
 }
 
-std::pair<Rows, ShareLoss> Hider::release(const Rows& share, Job& job) {
+std::pair<Rows, ShareLoss> Hider::release(const SplitTree& tree, const Rows& share, Job& job) {
   auditor_.load(share);
   const Subject& subject = auditor_.subject();
   refuse_infeasible(subject);
-  const Grouping grouping =
-      group_subject(subject, columns_, subject.requirements, options_.effort, job);
+  const Grouping grouping = group_subject(subject, columns_, subject.requirements, options_.effort,
+                                          job, split_.whole_table(tree));
   ShareLoss loss{released_cells(columns_, grouping), grouping.cost_of_k.value_or(0),
                  grouping.rows_in_view};
 

@@ -34,7 +34,7 @@ class Hider {
 
   /// The released cells of one share, in no order that may be published, and with the person's
   /// column last. Throws UnsafeError if the share as a whole is not safe.
-  std::pair<Rows, ShareLoss> release(const Rows& share, Job& job);
+  std::pair<Rows, ShareLoss> release(const SplitTree& tree, const Rows& share, Job& job);
 
   /// Deals released cells to that many buckets, so that rows which look alike meet.
   [[nodiscard]] Dealt deal_released(const Rows& released, std::uint32_t buckets) const;

@@ -177,6 +177,10 @@ GroupCounts SafeSplit::counts_of(std::span<const Count> tally) const {
   return counts;
 }
 
+std::optional<GroupCounts> SafeSplit::whole_table(const SplitTree& tree) const {
+  return tree.tally.empty() ? std::nullopt : std::optional(counts_of(tree.tally));
+}
+
 // How far the rows are from their nearest bound, as a share of it; negative if they are not safe.
 double SafeSplit::slack(std::span<const Count> tally) const {
   const Requirements& requirements = subject_.requirements;
@@ -231,8 +235,8 @@ SplitTree SafeSplit::grow(Count most_rows, const SplitRound& count_round) const 
     for (std::size_t at = 0; at < asked; ++at) {
       const auto tallies = std::span(counts).subspan(at * counts_a_share, counts_a_share);
       if (tree.asked[at] == 0) {
-        refuse_infeasible(subject_,
-                          counts_of(sum_of(tallies.first(bins * tally_width()), tally_width())));
+        tree.tally = sum_of(tallies.first(bins * tally_width()), tally_width());
+        refuse_infeasible(subject_, counts_of(tree.tally));
       }
       const Halving halving = best_halving(tallies);
       if (halving.worth == 0) continue;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct SplitTree {
 
   std::vector<Fork> nodes{1};
   std::vector<std::uint32_t> asked;  ///< The shares that this round counts.
+  std::vector<Count> tally;          ///< Of the whole table, once a round has counted it.
 };
 
 /// One round: `SafeSplit::count`, added up over all parts.
@@ -42,6 +44,8 @@ class SafeSplit {
   [[nodiscard]] SplitTree grow(Count most_rows, const SplitRound& count_round) const;
 
   [[nodiscard]] std::vector<Count> count(const SplitTree& tree, const Rows& part) const;
+  /// Nothing if the table was never counted, and so is one share.
+  [[nodiscard]] std::optional<GroupCounts> whole_table(const SplitTree& tree) const;
   /// The part's rows, by the node of their share.
   [[nodiscard]] Dealt deal(const SplitTree& tree, const Rows& part) const;
 

@@ -68,7 +68,7 @@ Grouping group_rows(const GroupingProblem& problem, Job& job) {
   using namespace local;
   if (problem.rows.size() == 0) return label_groups(problem, {}, job);
   const Source source(problem, job);
-  if (!source.whole_table().meet(problem.requirements)) {
+  if (!source.all_rows().meet(problem.requirements)) {
     throw UnsafeError("no release can meet the policy: all the rows together do not");
   }
   Parts parts = halve_into_parts(source, job);

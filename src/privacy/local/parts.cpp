@@ -41,7 +41,7 @@ std::vector<Follower> followers_of(const Source& source) {
 /// Each bound, moved half way to the table's own rate.
 Requirements with_room(const Source& source) {
   constexpr double precision = 1 << 30;
-  const GroupCounts& whole = source.whole_table();
+  const GroupCounts& whole = source.all_rows();
   Requirements tighter = source.requirements();
   for (Mark mark = 0; mark < tighter.bounds.size(); ++mark) {
     MarkBound& bound = tighter.bounds[mark];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct GroupingProblem {
   /// The other released columns. They choose between rows that are otherwise alike, so that the
   /// source order does not.
   std::vector<std::span<const Code>> tie_breakers;
+  /// If the rows are one share of a table. Whether a secret is dense is judged against these.
+  std::optional<GroupCounts> whole_table;
   double effort = 1;  ///< The work to spend, as a multiple of the default.
 };
 

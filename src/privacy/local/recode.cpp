@@ -1,12 +1,17 @@
 #include "roughcut/privacy/local/recode.hpp"
 
+#include <utility>
+
 namespace roughcut {
 
 Grouping group_subject(const Subject& subject, std::span<const PricedColumn> columns,
-                       const Requirements& requirements, double effort, Job& job) {
+                       const Requirements& requirements, double effort, Job& job,
+                       std::optional<GroupCounts> whole_table) {
   job.begin("grouping rows", "lower --effort");
-  GroupingProblem problem{
-      .rows = subject.marked_rows(), .requirements = requirements, .effort = effort};
+  GroupingProblem problem{.rows = subject.marked_rows(),
+                          .requirements = requirements,
+                          .whole_table = std::move(whole_table),
+                          .effort = effort};
   std::vector<bool> breaks_ties(subject.table.columns.size(), true);
   if (subject.person) breaks_ties[*subject.person] = false;
   for (const PricedColumn& column : columns) {

@@ -25,7 +25,7 @@ Source::Source(const GroupingProblem& problem, Job& job)
     if (has_secret(row)) rows_with_secret_ += weight;
     private_seed_ += full_hashes_[row] * static_cast<std::uint64_t>(weight);
   }
-  whole_table_ = counter.finish();
+  all_rows_ = counter.finish();
 
   for (const GroupingColumn& column : problem.columns) {
     std::vector<Code>& ranks = ranks_.emplace_back(column.taxonomy->leaves());

@@ -22,7 +22,10 @@ class Source {
   [[nodiscard]] const GroupingProblem& problem() const { return problem_; }
   [[nodiscard]] const MarkedRows& rows() const { return problem_.rows; }
   [[nodiscard]] const Requirements& requirements() const { return problem_.requirements; }
-  [[nodiscard]] const GroupCounts& whole_table() const { return whole_table_; }
+  [[nodiscard]] const GroupCounts& all_rows() const { return all_rows_; }
+  [[nodiscard]] const GroupCounts& whole_table() const {
+    return problem_.whole_table ? *problem_.whole_table : all_rows_;
+  }
   [[nodiscard]] bool has_people() const { return !rows().persons.empty(); }
   /// The row's person, if they have more than one row; otherwise `nobody`.
   [[nodiscard]] Code repeated_person(Row row) const {
@@ -54,7 +57,7 @@ class Source {
 
   const GroupingProblem& problem_;
   mutable std::vector<std::optional<GroupCounter>> counters_;
-  GroupCounts whole_table_;
+  GroupCounts all_rows_;
   std::vector<Count> rows_of_person_;
   std::vector<bool> secret_outcomes_;
   Count rows_with_secret_ = 0;
