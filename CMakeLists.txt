@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.29)
-project(roughcut VERSION 0.3.0 LANGUAGES C CXX)
+project(roughcut VERSION 0.3.1 LANGUAGES C CXX)
 
 option(ROUGHCUT_DEVELOPER "Also build the tests, the Python module and the benchmarks" OFF)
 option(CMAKE_UNITY_BUILD "Compile each folder as one unit, which takes half the time" ON)

@@ -19,6 +19,9 @@ from pathlib import Path
 
 from places import DATA, PROGRAMS
 
+# Seconds on the machine of docs/benchmarks.md, from the ratio that is recorded there.
+ARX_ON_PATIENTS = 26
+
 
 @dataclass
 class Goal:
@@ -120,8 +123,8 @@ PARTS: dict[str, Callable[[], None]] = {
     "public": public,
     "encounters": encounters,
     "survey": survey,
-    "long": lambda: generated(1_000_000, 8, Goal(11.4)),
-    "longest": lambda: generated(10_000_000, 8, Goal(12 * 11.4, gigabytes=4)),
+    "long": lambda: generated(1_000_000, 8, Goal(ARX_ON_PATIENTS / 5)),
+    "longest": lambda: generated(10_000_000, 8, Goal(12 * ARX_ON_PATIENTS / 5, gigabytes=4)),
     "wide": lambda: generated(100_000, 350, Goal(60, gigabytes=2)),
 }
 

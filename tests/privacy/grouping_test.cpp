@@ -134,6 +134,22 @@ TEST(Grouping, EstimatesWhatKAloneWouldCost) {
   }
 }
 
+TEST(Grouping, JudgesAShareByTheRateOfItsWholeTable) {
+  Job job;
+  Puzzle puzzle(4, 1500, 4, {{1, 2}});
+  puzzle.add_random_columns(5);
+  puzzle.plant(0, [](Row) { return 0.42; });
+  GroupingProblem& problem = puzzle.problem();
+  problem.effort = 0.25;
+  const Grouping alone = group_rows(problem, job);
+  EXPECT_EQ(alone.rows_in_view, 0);
+  problem.whole_table = GroupCounts{{100'000, {{0, 5000}}}};
+  const Grouping share = group_rows(problem, job);
+  puzzle.expect_valid(share);
+  EXPECT_GT(share.rows_in_view, 0);
+  EXPECT_LT(share.cost, alone.cost);
+}
+
 TEST(Grouping, DoesNotDependOnTheOrderOfTheRows) {
   Job job({.threads = 1});
   // The last is halved into parts.

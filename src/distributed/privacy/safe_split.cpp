@@ -216,7 +216,7 @@ SafeSplit::Halving SafeSplit::best_halving(std::span<const Count> tallies) const
       if (worths[bin] == 0) continue;
       const double least_slack = std::min(slack(lower), slack(upper));
       if (least_slack < 0) continue;
-      const double worth = worths[bin] * least_slack * least_slack;
+      const double worth = worths[bin] * least_slack;
       if (worth > best.worth) best = {worth, axis, bin, {lower[stored_rows], upper[stored_rows]}};
     }
   }
