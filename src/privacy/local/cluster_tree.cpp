@@ -59,9 +59,12 @@ ClusterTree::ClusterTree(const Units& units, Search& search, double effort,
     level.clusters.push_back(index);
     level.sizes.push_back(units.counts(leaves[index]).size());
   }
-  // Pairs are released whole less often than the smallest clusters are.
+  // Pairs are released whole less often than the smallest clusters are, so that with little effort
+  // the greedy start does for them.
+  constexpr double least_effort_for_pairs = 0.125;
+  const double effort_for_pairs = effort < least_effort_for_pairs ? 0 : effort / 2;
   while (level.clusters.size() > 1) {
-    level = pair_up(level, search, effort / 2, deadline.share(0.6));
+    level = pair_up(level, search, effort_for_pairs, deadline.share(0.6));
   }
   std::vector<RowSet> rows = units.rows_of(leaves);
   lay_out(level.clusters[0], rows);
