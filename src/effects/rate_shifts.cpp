@@ -109,7 +109,7 @@ class OutcomeRows {
   OutcomeRows(const Subject& subject, const std::function<double(Row)>& outcome)
       : subject_(subject) {
     reserve_to_fill(numbers_, subject.table.rows);
-    append_each(numbers_, subject.table.rows, outcome);
+    append_each(numbers_, subject.table.rows, std::cref(outcome));
   }
 
   [[nodiscard]] double deviation() const {
