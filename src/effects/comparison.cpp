@@ -7,6 +7,7 @@
 
 #include "roughcut/effects/row_matching.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/value_profile.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
 
 namespace roughcut {
@@ -18,7 +19,7 @@ struct Moments {
   double count = 0;
 
   Moments(const Column& column, const Table& table) {
-    const std::vector<Count> rows = rows_by_value(column, table);
+    const std::vector<Count> rows = rows_by_value(table, column);
     const auto mean_of = [&](auto term) {
       double sum = 0;
       count = 0;
@@ -47,7 +48,7 @@ double rounding_step(const Column& column) {
 }
 
 Count blanks_in(const Column& column, const Table& table) {
-  return column.missing ? rows_by_value(column, table)[*column.missing] : 0;
+  return column.missing ? rows_by_value(table, column)[*column.missing] : 0;
 }
 
 // A group of blank and recorded cells is released as most of them are, so cells change both ways.
@@ -68,8 +69,8 @@ bool stays_in_range(const PairedColumn& column) {
 // Means keep a column's sum, but for their rounding and for blanks that were filled in or made.
 bool keeps_sum(const PairedColumn& column, const Pairing& pairing, const Moments& before,
                const Moments& after) {
-  const std::vector<Count> had = rows_by_value(*column.before, pairing.source.table);
-  const std::vector<Count> has = rows_by_value(*column.after, pairing.release.table);
+  const std::vector<Count> had = rows_by_value(pairing.source.table, *column.before);
+  const std::vector<Count> has = rows_by_value(pairing.release.table, *column.after);
   double moved = 0;
   for (Code label = 0; label < has.size(); ++label) {
     if (label == column.after->missing) continue;
@@ -109,7 +110,7 @@ double spread_loss(const PairedColumn& column, const Pairing& pairing) {
   const auto is_open = [&](Code value) { return !pairing.source.is_secret(column.index, value); };
   double values = 0;
   for (Code value = 0; value < column.before->values; ++value) values += is_open(value) ? 1 : 0;
-  const std::vector<Count> rows = rows_by_value(*column.after, pairing.release.table);
+  const std::vector<Count> rows = rows_by_value(pairing.release.table, *column.after);
   double loss = 0;
   double cells = 0;
   for (Code label = 0; label < rows.size() && values > 1; ++label) {
@@ -145,8 +146,8 @@ Count rows_accounted_for_by_means(Pairing pairing, SourceComparison& result, Job
         column.after->kind != before.kind)
       continue;
     names.push_back(before.name);
-    column.holds_means = rows_by_value(before, pairing.source.table) !=
-                         rows_by_value(*column.after, pairing.release.table);
+    column.holds_means = rows_by_value(pairing.source.table, before) !=
+                         rows_by_value(pairing.release.table, *column.after);
     for (LabelMeaning& meaning : column.meanings) meaning.values.push_back(*before.missing);
     if (column.after->missing) column.meanings[*column.after->missing] = {.is_any = true};
   }

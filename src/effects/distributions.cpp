@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -34,7 +35,7 @@ std::vector<Node> coarse_cut(const Taxonomy& taxonomy) {
 std::vector<Bin> cut_into_bins(const PairedColumn& column, const Pairing& pairing,
                                std::vector<Code>& of_value) {
   const Taxonomy& taxonomy = *column.taxonomy;
-  const std::vector<Count> rows = rows_by_value(*column.before, pairing.source.table);
+  const std::vector<Count> rows = rows_by_value(pairing.source.table, *column.before);
   std::vector<bool> in_cut(taxonomy.size());
   for (const Node node : coarse_cut(taxonomy)) in_cut[node] = true;
   std::vector<Code> of_node(taxonomy.size() + 1, BinnedColumn::no_bin);
@@ -99,7 +100,7 @@ BinnedColumn binned(const PairedColumn& column, const Pairing& pairing) {
   BinnedColumn result{{.name = column.before->name, .rows = pairing.source.table.total_weight}};
   ColumnDistribution& distribution = result.distribution;
   distribution.bins = cut_into_bins(column, pairing, result.of_value);
-  const std::vector<Count> rows = rows_by_value(*column.after, pairing.release.table);
+  const std::vector<Count> rows = rows_by_value(pairing.release.table, *column.after);
   for (Code label = 0; label < rows.size(); ++label) {
     Code bin = BinnedColumn::no_bin;
     const std::vector<Code>& values = column.meanings[label].values;

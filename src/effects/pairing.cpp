@@ -10,6 +10,7 @@
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -125,8 +126,8 @@ void read_meanings(PairedColumn& column, const Pairing& pairing) {
     column.meanings.push_back(reader.read(after.label(value)));
   if (column.taxonomy == nullptr) return;
 
-  const std::vector<Count> had = rows_by_value(before, pairing.source.table);
-  const std::vector<Count> has = rows_by_value(after, pairing.release.table);
+  const std::vector<Count> had = rows_by_value(pairing.source.table, before);
+  const std::vector<Count> has = rows_by_value(pairing.release.table, after);
   // Some tools blank a cell to hide it.
   if (after.missing && has[*after.missing] > (before.missing ? had[*before.missing] : 0))
     column.meanings[*after.missing] = {.is_any = true};
@@ -142,12 +143,6 @@ void read_meanings(PairedColumn& column, const Pairing& pairing) {
 }
 
 }  // namespace
-
-std::vector<Count> rows_by_value(const Column& column, const Table& table) {
-  std::vector<Count> rows(column.values);
-  for (Row row = 0; row < column.codes.size(); ++row) rows[column.codes[row]] += table.weight(row);
-  return rows;
-}
 
 Recorded::Recorded(const Subject& subject, std::size_t secret) : rows_(subject.marked_rows()) {
   for (const MarkBound& bound : subject.requirements.bounds) {

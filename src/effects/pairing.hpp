@@ -34,9 +34,6 @@ struct Pairing {
 /// `021**`, `{a, b}`, and a blank where the source has fewer.
 Pairing pair_columns(const Subject& source, const Subject& release, Job& job);
 
-/// For each value, the rows that have it.
-std::vector<Count> rows_by_value(const Column& column, const Table& table);
-
 /// A row's sampling weight, or else the number of rows that it stands for.
 inline double population_weight(const Subject& subject, Row row) {
   if (!subject.sampling_weight) return static_cast<double>(subject.table.weight(row));

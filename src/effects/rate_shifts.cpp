@@ -9,6 +9,7 @@
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/filling.hpp"
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -86,7 +87,7 @@ void add_kept(const PairedColumn& column, const Pairing& pairing, std::vector<Ou
   if (before.kind == Kind::date || before.names_rows) return;
   if (before.kind == Kind::number && before.role == ColumnRole::measure)
     return add(before.name, true, [&before](Code value) { return before.numbers[value]; });
-  std::vector<Count> rows = rows_by_value(before, pairing.source.table);
+  std::vector<Count> rows = rows_by_value(pairing.source.table, before);
   if (before.missing) rows[*before.missing] = 0;
   for (const Code wanted : values_of_note(rows)) {
     add(before.name + " = " + before.label(wanted), false, [&before, wanted](Code value) {

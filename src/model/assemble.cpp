@@ -8,6 +8,7 @@
 #include "roughcut/model/matching/point_totals.hpp"
 #include "roughcut/model/training_rows.hpp"
 #include "roughcut/model/writing.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -25,7 +26,7 @@ void name_columns(const Training& training, Model& model) {
   model.target.writing.conventions = conventions_of(target);
   for (Code label = 0; label < target.values; ++label)
     model.label_spellings.push_back(target.spelling(label));
-  model.label_counts = value_counts(training.table, target);
+  model.label_counts = rows_by_value(training.table, target);
 
   for (const Column& column : training.table.columns)
     model.features.push_back(

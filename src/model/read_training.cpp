@@ -15,6 +15,7 @@
 #include "roughcut/rules/column_forms.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/value_profile.hpp"
 #include "roughcut/taxonomy/identifiers.hpp"
 
 namespace roughcut {
@@ -72,7 +73,7 @@ std::vector<double> balanced_weights(const Training& training) {
   const Column& target = training.target;
   const double fair_share = static_cast<double>(training.table.total_weight) / target.values;
   std::vector<double> weights;
-  for (const Count rows : value_counts(training.table, target)) {
+  for (const Count rows : rows_by_value(training.table, target)) {
     weights.push_back(fair_share / static_cast<double>(rows));
   }
   return weights;
@@ -279,7 +280,7 @@ Training read_training(const Dataset& data, const LearnOptions& options, Job& jo
   training.event = event_label({.kind = training.target.kind,
                                 .values = known_labels(training.target),
                                 .split = training.split},
-                               value_counts(table, training.target));
+                               rows_by_value(table, training.target));
   set_directions(options.increasing, 1, training);
   set_directions(options.decreasing, -1, training);
   if (options.written) bind_written_rules(*options.written, training, job);

@@ -14,6 +14,7 @@
 #include "roughcut/model/learners/vote.hpp"
 #include "roughcut/model/training_rows.hpp"
 #include "roughcut/model/validity.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -26,7 +27,7 @@ std::vector<ModelRule> vote_as_written(const Training& training) {
   std::vector<double>& scores =
       rules.emplace_back(training.written_default.value_or(ModelRule())).scores;
   if (!scores.empty()) return rules;
-  for (const Count rows : value_counts(training.table, training.target))
+  for (const Count rows : rows_by_value(training.table, training.target))
     scores.push_back(std::log(static_cast<double>(rows) + 0.5));
   return rules;
 }

@@ -16,12 +16,6 @@ std::vector<std::string> known_labels(const Column& column) {
   return labels;
 }
 
-std::vector<Count> value_counts(const Table& table, const Column& column) {
-  std::vector<Count> counts(column.values);
-  for (Row row = 0; row < table.rows; ++row) counts[column.codes[row]] += table.weight(row);
-  return counts;
-}
-
 Column take_rows(const Column& column, std::span<const Row> rows) {
   Column taken{.name = column.name, .kind = column.kind};
   taken.decimal_mark = column.decimal_mark;

@@ -10,9 +10,6 @@ namespace roughcut {
 /// The column's values but the missing one, as Column::label gives them.
 std::vector<std::string> known_labels(const Column& column);
 
-/// The rows that have each of the column's values. It has a cell for each row of the table.
-std::vector<Count> value_counts(const Table& table, const Column& column);
-
 /// Those rows of a column, with only the values that they hold.
 Column take_rows(const Column& column, std::span<const Row> rows);
 

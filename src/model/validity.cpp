@@ -12,6 +12,7 @@
 #include "roughcut/model/training_rows.hpp"
 #include "roughcut/rules/blocks.hpp"
 #include "roughcut/search/search.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
@@ -58,7 +59,7 @@ RuleList all_rules(const ItemRows& rows, const Query& query, Job& job) {
 }
 
 ModelRule empty_rule(const Training& training) {
-  const std::vector<Count> counts = value_counts(training.table, training.target);
+  const std::vector<Count> counts = rows_by_value(training.table, training.target);
   const auto commonest = std::ranges::max_element(counts);
   return {.label = static_cast<Code>(commonest - counts.begin()),
           .covered = training.table.total_weight,

@@ -7,6 +7,7 @@
 
 #include "roughcut/model/learners/tuning.hpp"
 #include "roughcut/model/training_rows.hpp"
+#include "roughcut/table/value_profile.hpp"
 #include "roughcut/taxonomy/cuts/entropy_cuts.hpp"
 #include "roughcut/taxonomy/cuts/even_cuts.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
@@ -25,7 +26,7 @@ Code known_values(const Column& column) {
 
 // The rows of each known value.
 std::vector<Count> known_counts(const Table& table, const Column& column) {
-  std::vector<Count> counts = value_counts(table, column);
+  std::vector<Count> counts = rows_by_value(table, column);
   counts.resize(known_values(column));
   return counts;
 }

@@ -1,6 +1,7 @@
 #include "roughcut/privacy/marks/similar_values.hpp"
 
 #include <algorithm>
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 
@@ -9,11 +10,9 @@ void mark_similar_values(const SecretToMark& given, MarkTable& marks) {
   const Table& table = given.table;
   const Blanks& blanks = given.blanks;
   MarkBound bound = given.bound;
-  if (!secret.target.whole_column) return;
-  if (!bound.binds() || secret.similar.empty()) return;
+  if (!secret.target.whole_column || !bound.binds() || secret.similar.empty()) return;
   const Column& source = table.columns[secret.target.columns[0]];
-  std::vector<Count> rows(source.values);
-  for (Row row = 0; row < table.rows; ++row) rows[source.codes[row]] += table.weight(row);
+  const std::vector<Count> rows = rows_by_value(table, source);
   Count judged = table.total_weight;
   for (Code code = 0; bound.among != everyone && code < source.values; ++code) {
     judged -= blanks[0][code] ? rows[code] : 0;
