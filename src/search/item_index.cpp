@@ -31,10 +31,7 @@ ItemIndex::ItemIndex(const ItemRows& rows, Count min_count, bool one_decision, J
 }
 
 void ItemIndex::add_ancestors() {
-  const std::vector<std::uint32_t> levels = levels_of_items(source_);
-  std::size_t most_items = 0;
-  for (const Item item : source_.items) most_items += levels[item];
-  reserve_to_fill(with_ancestors_.items, most_items);
+  reserve_to_fill(with_ancestors_.items, items_with_ancestors(source_));
   with_ancestors_.starts.reserve(source_.size() + 1);
   std::vector<std::size_t> last_row(source_.parents.size(), source_.size());
   for (std::size_t row = 0; row < source_.size(); ++row) {

@@ -38,13 +38,15 @@ struct ItemRows {
   }
 };
 
-/// For each item, how many it stands for with its ancestors.
-inline std::vector<std::uint32_t> levels_of_items(const ItemRows& rows) {
+/// The rows' items and their ancestors, in all. One that two items of a row share counts twice.
+inline std::size_t items_with_ancestors(const ItemRows& rows) {
   std::vector<std::uint32_t> levels(rows.parents.size());
   for (Item item = 0; item < levels.size(); ++item) {
     levels[item] = rows.parents[item] == no_item ? 1 : levels[rows.parents[item]] + 1;
   }
-  return levels;
+  std::size_t total = 0;
+  for (const Item item : rows.items) total += levels[item];
+  return total;
 }
 
 }  // namespace roughcut

@@ -119,10 +119,7 @@ std::size_t affordable_length(const ItemRows& rows, const Requirements& requirem
   const double passes = static_cast<double>(rows.size()) * rows.conclusions;
   if (rows.conclusions > 2 && passes > std::max(work / 10, always_affordable)) return 0;
 
-  const std::vector<std::uint32_t> depths = levels_of_items(rows);
-  Count levels = 0;
-  for (const Item item : rows.items) levels += depths[item];
-  const double depth = static_cast<double>(levels) /
+  const double depth = static_cast<double>(items_with_ancestors(rows)) /
                        static_cast<double>(std::max<std::size_t>(rows.items.size(), 1));
   std::map<std::size_t, double> matches_by_size;
   for (std::size_t row = 0; row < rows.size(); ++row) ++matches_by_size[rows[row].size()];

@@ -34,13 +34,6 @@ bool clusters_can_stand(const Source& source, const Stage& stage) {
          std::ranges::none_of(source.problem().columns, &GroupingColumn::holds_secrets);
 }
 
-RowSet take_rows(std::vector<RowSet>& clusters) {
-  RowSet rows;
-  for (const RowSet& cluster : std::exchange(clusters, {}))
-    std::ranges::copy(cluster, std::back_inserter(rows));
-  return rows;
-}
-
 }  // namespace
 
 BlindGrouping::BlindGrouping(const Source& source)
@@ -84,7 +77,7 @@ RowGroups BlindGrouping::run(RowSet rows, Search& search, double effort,
     for (const std::vector<RowSet>& band : bands) {
       hide(stage, band, {}, 0.2 / static_cast<double>(bands.size()));
     }
-    linkable = take_rows(verdicts.freed);
+    linkable = rows_in(std::exchange(verdicts.freed, {}));
   }
   std::vector<RowSet> tied = take_repeated_secrets(source_, verdicts.loose);
   // A reader can tell that those who were freed have no secret, so they are no cover for others.
@@ -106,7 +99,7 @@ RowGroups BlindGrouping::run(RowSet rows, Search& search, double effort,
     }
     all_stand &= verdicts.rows_in_view == 0 && verdicts.loose.empty();
     if (all_stand) std::ranges::move(std::exchange(verdicts.freed, {}), std::back_inserter(tied));
-    rows = take_rows(verdicts.freed);
+    rows = rows_in(std::exchange(verdicts.freed, {}));
     for (RowSet& cluster : std::exchange(verdicts.smallest, {})) {
       // A reader can tell that the surplus has no secret, so it would be no cover in a later stage.
       if (!all_stand) {

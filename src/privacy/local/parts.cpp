@@ -66,9 +66,10 @@ std::size_t rows_in_a_part(const Source& source, std::size_t distinct_rows) {
     return std::min<std::size_t>(by_width, 60'000);
   // The quick search that a long table gets does as well on parts that fit the cache.
   constexpr std::size_t long_table = 400'000;
+  if (distinct_rows < long_table) return std::min<std::size_t>(by_width, 20'000);
   const std::vector<Stage> stages = plan_stages(source);
   const Count cluster = stages.empty() ? source.requirements().k : stages[0].size;
-  const Count rows = distinct_rows < long_table ? 20'000 : 250 * std::clamp<Count>(cluster, 20, 80);
+  const Count rows = 250 * std::clamp<Count>(cluster, 20, 80);
   return std::min(by_width, static_cast<std::size_t>(rows));
 }
 

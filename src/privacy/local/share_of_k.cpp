@@ -1,8 +1,6 @@
 #include "roughcut/privacy/local/share_of_k.hpp"
 
 #include <algorithm>
-#include <iterator>
-#include <utility>
 
 #include "roughcut/privacy/local/greedy.hpp"
 #include "roughcut/privacy/local/labelling.hpp"
@@ -20,9 +18,7 @@ void ShareOfK::add(std::size_t part, const std::vector<RowSet>& groups, const Se
   if (part % stride_ != 0 || requirements.k == 1 || !requirements.any_bound() ||
       search.job().out_of_time())
     return;
-  RowSet rows;
-  for (const RowSet& group : groups) std::ranges::copy(group, std::back_inserter(rows));
-  const Units units(source_, {.size = requirements.k, .secret_columns = true}, {}, std::move(rows),
+  const Units units(source_, {.size = requirements.k, .secret_columns = true}, {}, rows_in(groups),
                     search.worker());
   const Groups start = greedy_groups(units, units.members(), search.job());
   samples_[part / stride_] = {

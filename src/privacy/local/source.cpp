@@ -8,6 +8,12 @@
 
 namespace roughcut::local {
 
+RowSet rows_in(std::span<const RowSet> sets) {
+  RowSet rows;
+  for (const RowSet& set : sets) rows.insert(rows.end(), set.begin(), set.end());
+  return rows;
+}
+
 Source::Source(const GroupingProblem& problem, Job& job)
     : problem_(problem), counters_(job.threads()) {
   for (std::size_t outcome = 0; outcome < rows().of_outcome->size(); ++outcome) {

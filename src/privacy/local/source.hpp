@@ -12,6 +12,8 @@ namespace roughcut::local {
 
 using RowSet = std::vector<RowShare>;
 
+RowSet rows_in(std::span<const RowSet> sets);
+
 inline constexpr Code nobody = std::numeric_limits<Code>::max();
 
 /// The problem, with what every step needs to know of its rows and columns.

@@ -29,7 +29,7 @@ class Walk {
         depths_(columns.size()) {
     for (std::size_t index = 0; index < columns.size(); ++index) {
       depths_[index].levels.resize(columns[index].levels);
-      tallies_.resize(std::max(tallies_.size(), columns[index].heights.size()));
+      by_node_.resize(std::max(by_node_.size(), columns[index].heights.size()));
     }
     for (const Demand& demand : demands_) {
       reserves_.push_back({breadth.held_back * std::max(demand.price, 0.0F), demand.copies});
@@ -82,7 +82,7 @@ class Walk {
     std::vector<Branch> branches;
     std::size_t level = 0;  ///< Of the node that is fixed.
   };
-  struct alignas(16) Tally {
+  struct alignas(16) Child {
     Count copies = 0;
     std::uint32_t visits = 0;
     std::uint32_t next = 0;  ///< Where its next visit goes. Place 0 takes those that are given up.
@@ -152,34 +152,34 @@ class Walk {
       child_count = 0;
       for (const Visit& visit : visits) {
         const Node child = column.below(visit.demand, level);
-        Tally& tally = tallies_[child];
+        Child& under = by_node_[child];
         children[child_count] = child;
-        child_count += tally.visits++ == 0;
-        tally.copies += visit.copies;
+        child_count += under.visits++ == 0;
+        under.copies += visit.copies;
       }
       if (child_count > 1 || children[0] == SearchColumn::none) break;
       node = children[0];
-      tallies_[node] = {};
+      by_node_[node] = {};
     }
     try_node(visits, column.heights[node], level, depth);
 
-    tallies_[SearchColumn::none].copies = 0;
+    by_node_[SearchColumn::none].copies = 0;
     Stretch* const stretches = room_for(depth.levels[level].stretches, child_count + 1);
     std::size_t stretch_count = 0;
     std::uint32_t end = 1;
     for (const Node child : std::span(children, child_count)) {
-      Tally& tally = tallies_[child];
-      const std::uint32_t kept = tally.copies >= k_;
-      stretches[stretch_count] = {child, end, tally.visits};
+      Child& under = by_node_[child];
+      const std::uint32_t kept = under.copies >= k_;
+      stretches[stretch_count] = {child, end, under.visits};
       stretch_count += kept;
       const std::uint32_t next = end * kept;
-      end += tally.visits * kept;
-      tally = {.next = next};
+      end += under.visits * kept;
+      under = {.next = next};
     }
     if (stretch_count == 0) return;
     Visit* const sorted = room_for(depth.levels[level + 1].visits, end);
     for (const Visit& visit : visits) {
-      std::uint32_t& next = tallies_[column.below(visit.demand, level)].next;
+      std::uint32_t& next = by_node_[column.below(visit.demand, level)].next;
       sorted[next] = visit;
       next += next != 0;
     }
@@ -253,7 +253,7 @@ class Walk {
   Shortlist shortlist_;
   std::vector<Reserve> reserves_;  ///< For each demand.
   std::vector<Depth> depths_;
-  std::vector<Tally> tallies_;
+  std::vector<Child> by_node_;
   std::vector<Node> children_;
   float ceiling_ = 0;
   std::int64_t work_ = 0;

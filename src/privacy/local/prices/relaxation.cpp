@@ -47,7 +47,7 @@ constexpr double work_for_all_searches = 2000;
 /// work and loses up to 2% more.
 constexpr double work_of_a_costly_search = 300;
 constexpr float usually_held_back = 0.6F;
-/// And as many rounds. Half as much loses 0.5%, and twice as much gains 0.2%.
+/// It also bounds the number of rounds. Half as much loses 0.5%, and twice as much gains 0.2%.
 constexpr double work_for_conflicts = 1600;
 /// Dilution reaches across the whole set, so its prices take longer to spread.
 constexpr double effort_for_dilution = 6;
