@@ -77,9 +77,9 @@ void refuse_extra_words(const CLI::App& app) {
     for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   }
   if (word == "--baskets-by") {
-    throw InputError(
-        app.get_name() +
-        " reads a table, not baskets; `findings`, `rules` and `check` take --baskets-by");
+    throw InputError(app.get_name() +
+                     " reads a table, not baskets; `findings`, `rules`, `check`, `audit` and "
+                     "`hide` take --baskets-by");
   }
   const auto nearest = nearest_name(word, known);
   const char* const fault = is_option       ? "unknown option"

@@ -1,5 +1,3 @@
-#include <map>
-
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
@@ -11,14 +9,13 @@
 #include "roughcut/present/predictions_text.hpp"
 #include "roughcut/rules/rule_parser.hpp"
 #include "roughcut/store/model_file.hpp"
-#include "roughcut/table/folding.hpp"
 #include "saved_file.hpp"
 
 namespace roughcut::cli {
 namespace {
 
 Model load_model(const std::string& path) {
-  if (folded(std::filesystem::path(path).extension().string()) == ".rules") {
+  if (extension_of(path) == ".rules") {
     throw InputError(path +
                      " holds rules, which become a model once they are counted on labelled rows: " +
                      "learn DATA --from " + path + " -o MODEL.json");
@@ -70,19 +67,14 @@ class LearnCommand : public Command {
     const Model model = learn(input_.load(job), options, job);
     report_.stage([&] { return model_page(model); });
     if (file) {
-      const bool as_rules = folded(std::filesystem::path(path_).extension().string()) == ".rules";
+      const bool as_rules = extension_of(path_) == ".rules";
       file->write(as_rules ? model_rules_text(model) : model_to_json(model));
       file->commit();
     } else {
       job.notice("the model is not saved; to keep it, add -o MODEL.json");
     }
     report_.commit();
-    const std::string summary = model_text(model, format_);
-    if (file && file->is_standard_output()) {
-      tell(trimmed(summary));
-    } else {
-      print(summary);
-    }
+    print_summary(model_text(model, format_), file && file->is_standard_output());
     return Status::done;
   }
 
@@ -117,10 +109,8 @@ class PredictCommand : public Command {
   }
 
   Status execute(Job& job) override {
-    const std::map<std::string, Format> text_formats{
-        {"", format_}, {".txt", Format::text}, {".csv", Format::csv}, {".json", Format::json}};
-    const auto named = text_formats.find(folded(std::filesystem::path(path_).extension().string()));
-    if (named == text_formats.end()) check_sheet_name(path_);
+    const std::optional<Format> named = format_named(path_, format_);
+    if (!named) check_sheet_name(path_);
     std::optional<OutputFile> file;
     if (!path_.empty() && path_ != "-")
       file.emplace(path_, std::vector<std::filesystem::path>{model_path_, input_.path});
@@ -132,12 +122,11 @@ class PredictCommand : public Command {
       write_predictions(model, predictions, format_, print, job);
       return Status::done;
     }
-    if (named == text_formats.end()) {
+    if (!named) {
       write_sheet(predictions_sheet(model, predictions), *file, job);
     } else {
       write_predictions(
-          model, predictions, named->second, [&](std::string_view text) { file->write(text); },
-          job);
+          model, predictions, *named, [&](std::string_view text) { file->write(text); }, job);
     }
     file->commit();
     return Status::done;

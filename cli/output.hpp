@@ -15,6 +15,15 @@ namespace roughcut::cli {
 /// Declares --format alone, for commands whose -o is a model or a release.
 void declare_format(Options& options, Format& format);
 
+/// To standard error if a file went to standard output, since it must not run on from that.
+void print_summary(const std::string& summary, bool output_is_taken);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
+/// The format that the name's extension asks for: `usual` if it has none, and nothing for another.
+std::optional<Format> format_named(const std::string& path, Format usual);
+
 /// Where a command's result goes: standard output in --format, or the file that -o names.
 class Output {
  public:

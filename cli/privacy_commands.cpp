@@ -13,6 +13,7 @@
 #include "roughcut/privacy/apply.hpp"
 #include "roughcut/privacy/hide.hpp"
 #include "roughcut/store/plan_file.hpp"
+#include "saved_file.hpp"
 
 namespace roughcut::cli {
 namespace {
@@ -29,12 +30,6 @@ std::string presented(const Result& result, Format format, Presenter<Result> tex
 void declare_release(Options& options, std::string& path, Format& format) {
   options.add({"output", "FILE", "The release, in the format that its name asks for"}, path);
   declare_format(options, format);
-}
-
-// A summary must not run on from a file that went to standard output.
-void print_summary(const std::string& summary, bool output_is_taken) {
-  if (!output_is_taken) return print(summary);
-  std::fputs(summary.c_str(), stderr);
 }
 
 // The name that the release will have, and the checksum of its bytes.
@@ -234,7 +229,7 @@ class ApplyCommand : public Command {
     OutputFile file(release_path_, inputs);
     report_.open(inputs, {release_path_});
     codebook_.open(inputs, {release_path_, report_.path()});
-    const Plan plan = plan_from_json(read_text_file(plan_path_), plan_path_);
+    const Plan plan = plan_from_json(read_saved_file(plan_path_), plan_path_);
     input_.file.baskets |= plan.baskets && plan.baskets_by.empty();
     const ApplyResult result =
         apply_plan(plan, read_sheet(input_.path, input_.file, job), options_, job);

@@ -1,6 +1,9 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "roughcut/files/encoding.hpp"
+#include "roughcut/files/text_file.hpp"
+#include "roughcut/job/errors.hpp"
 #include "roughcut/present/inspection_text.hpp"
 #include "roughcut/present/policy_draft.hpp"
 #include "roughcut/present/taxonomy_text.hpp"
@@ -37,6 +40,10 @@ class InspectCommand : public Command {
 
   Status execute(Job& job) override {
     output_.open(input_.paths());
+    if (output_.wants_policy() && std::filesystem::is_regular_file(output_.path()) &&
+        !is_unfinished_draft(read_text_file(output_.path()))) {
+      throw InputError(output_.path() + " is a finished policy; give the draft another name");
+    }
     const Inspection inspection = inspect(input_.load(job).sheet, options_, job);
     output_.write(output_.wants_policy() ? policy_draft(inspection, given_)
                                          : inspection_text(inspection, output_.format()));
@@ -73,7 +80,10 @@ class TaxonomyCommand : public Command {
   Status execute(Job& job) override {
     output_.open(input_.paths());
     const Hierarchy hierarchy = propose_taxonomy(input_.load(job).sheet, options_, job);
-    write_hierarchy(hierarchy, output_.format(), output_.writer());
+    // --encoding holds for the taxonomy files too, when this one is read back.
+    const bool is_file_to_edit = !output_.path().empty() && output_.format() != Format::json;
+    write_hierarchy(hierarchy, output_.format(),
+                    encoding_sink(is_file_to_edit ? input_.file.encoding : "", output_.writer()));
     output_.commit();
     return Status::done;
   }

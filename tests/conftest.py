@@ -44,3 +44,14 @@ def cli(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def lines(tmp_path):
+    """Write a file in the scratch folder; `(line, n)` stands for n equal lines."""
+
+    def put(name, *entries):
+        counted = (entry if isinstance(entry, tuple) else (entry, 1) for entry in entries)
+        (tmp_path / name).write_text("".join(f"{line}\n" * times for line, times in counted))
+
+    return put

@@ -71,6 +71,7 @@ void bind_auditor(nb::module_& module) {
            })
       .def("people_by_likeness", &Auditor::people_by_likeness)
       .def("refuse_person_spelled_twice", &Auditor::refuse_person_spelled_twice)
+      .def("refuse_two_spellings", &Auditor::refuse_two_spellings)
       .def("group_counts", distributed::group_counts)
       .def("judge_groups", distributed::judge_groups)
       .def("needs_links",

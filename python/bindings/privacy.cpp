@@ -66,9 +66,24 @@ std::pair<Settings, std::vector<std::string>> read_policy(const std::filesystem:
   return {std::move(settings), std::move(file.notices)};
 }
 
+std::vector<std::string> secret_columns(const Settings& settings,
+                                        const std::vector<std::string>& columns) {
+  Strings names;
+  for (const std::string& column : columns) names.push_back(column);
+  Policy policy = filled<HideOptions>(settings).audit.policy;
+  policy.secrets.push_back({policy.target});
+  std::vector<std::string> named;
+  for (const Secret& secret : policy.secrets) {
+    for (const std::string& target : secret.target)
+      named.push_back(target_column_name(target, names));
+  }
+  return named;
+}
+
 }  // namespace
 
 void bind_privacy(nb::module_& module) {
+  module.def("secret_columns", secret_columns);
   module.def("policy_settings", read_policy);
   publish<ApplyOptions>(module, "apply");
   nb::class_<Plan>(module, "Plan")

@@ -87,7 +87,7 @@ struct Unpacker {
 void transfer(auto& sheet, auto& field) {
   const auto fields = [&](auto&... each) { (field(each), ...); };
   auto& dialect = sheet.dialect;
-  fields(sheet.source, sheet.basket_lines, sheet.places.unit, sheet.hidden);
+  fields(sheet.source, sheet.basket_lines, sheet.header_is_stated, sheet.places.unit, sheet.hidden);
   fields(dialect.delimiter, dialect.line_end, dialect.byte_order_mark, dialect.sep_line,
          dialect.named_tsv, dialect.encoding, dialect.has_header);
   field.count(sheet.unread);

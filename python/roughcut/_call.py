@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from roughcut import _core
-from roughcut._options import Settings, settings
+from roughcut._options import Settings, as_path, settings
 
 logger = logging.getLogger("roughcut")
 
@@ -63,6 +65,16 @@ class Call:
 
     def settings(self, struct: str) -> Settings:
         return settings(struct, self.arguments)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The policy and the rules that it reads, which no output may replace."""
+        named = (self.arguments.get(name) for name in ("policy", "from_", "rules"))
+        return tuple(
+            as_path(one).absolute()
+            for one in named
+            if isinstance(one, str | os.PathLike) and os.path.isfile(os.path.expanduser(one))
+        )
 
     @property
     def notices(self) -> list[str]:

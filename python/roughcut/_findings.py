@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from roughcut import _core
 from roughcut._call import Call
-from roughcut._options import as_path, documented
-from roughcut._rule_files import HoldsRules, is_rules_text, rules_source
+from roughcut._options import documented
+from roughcut._rule_files import HoldsRules, rules_source
 from roughcut._rule_table import Rule, rule_of
 from roughcut._table import Tabular, load, load_with_taxonomies
 from roughcut._types import Data, FilePath, Names, Progress, Target, Taxonomies, Taxonomy
@@ -159,10 +159,7 @@ def check(
         checked = _core.check(text, source, table._data, call.settings("check"), call.job)
         if rows:
             return _mask(checked)
-        files = list(table._origin.files)
-        if not isinstance(rules, HoldsRules) and not is_rules_text(rules):
-            files.append(as_path(rules).absolute())
-        return CheckedRules(checked, call.notices, files)
+        return CheckedRules(checked, call.notices, table._origin.files)
 
 
 def _mask(checked: _core.CheckedRules) -> NDArray[np.bool_]:

@@ -177,6 +177,7 @@ class Generalizer(TransformerMixin, FeatureReader):  # type: ignore[misc]
         return {name.strip(): index for index, name in enumerate(self._names)}
 
     def _protects(self, name: str) -> bool:
-        """Whether the target is in the column of that name, which X lacks."""
-        named = [text.partition("=")[0] for _, text in settings("hide", {"target": self.target})]
+        """Whether a secret is in the column of that name, which X lacks."""
+        policy = settings("hide", {"target": self.target, "secret": self.secret})
+        named = _core.secret_columns(policy, [*self._names, name])
         return name in named and name not in self._names

@@ -169,7 +169,9 @@ def evaluate(
     `evaluate(rows, "outcome")` cross-validates, `evaluate(rows, "outcome", test=others)` learns
     and then tests, and `evaluate(model, others)` tests a model that exists.
     """
-    if isinstance(data, Model) and test is None:
+    names_column = target is None or isinstance(target, str | int)
+    is_saved = isinstance(data, str | os.PathLike) and not names_column
+    if (isinstance(data, Model) or is_saved) and test is None:
         test, target = target, None
     with Call(locals()) as call:
         if test is None:
@@ -179,6 +181,7 @@ def evaluate(
                 )
             table = load_with_taxonomies(data, call)
             result = _core.evaluate(table._data, *_written_rules(call, "evaluate"), call.job)
+            files = table._origin.files
         else:
             learns = target is not None or from_ is not None
             if isinstance(data, Model) or (not learns and isinstance(data, str | os.PathLike)):
@@ -188,4 +191,5 @@ def evaluate(
             table = load(test, call, "the test table")
             options = settings("evaluate", call.arguments | {"from_": None})
             result = model._value.test(table._data, options, call.job)
-        return Evaluation(result, call.notices, table._origin.files)
+            files = (*table._origin.files, *model._inputs)
+        return Evaluation(result, call.notices, files)

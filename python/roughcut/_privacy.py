@@ -166,8 +166,9 @@ def apply(
 ) -> AppliedRelease:
     """Release new rows by a saved rule set. Raises UnsafeError if the result is not safe."""
     with Call(locals()) as call:
-        engine = Plan._opened(plan)._value
+        opened = Plan._opened(plan)
+        engine = opened._value
         call.arguments["baskets"] = engine.basket_lines
         table = load(data, call)
         made = engine.apply(table._data, call.settings("apply"), call.job)
-        return AppliedRelease(made, call.notices, table, engine)
+        return AppliedRelease(made, call.notices, table, opened)

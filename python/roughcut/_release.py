@@ -98,7 +98,7 @@ class Checked(Result[Made]):
     @property
     def after(self) -> Audit:
         """The audit that the released rows passed."""
-        return Audit(self._value.after)
+        return Audit(self._value.after, inputs=self._inputs)
 
 
 class _Released(Checked[Made], Table):
@@ -182,10 +182,11 @@ class AppliedRelease(_Released[_core.Applied]):
     """New rows that a plan has made safe."""
 
     def __init__(
-        self, value: _core.Applied, notices: Iterable[str], source: Table, plan: _core.Plan
+        self, value: _core.Applied, notices: Iterable[str], source: Table, plan: Plan
     ) -> None:
         super().__init__(value, notices, source)
-        self._plan = plan
+        self._plan = plan._value
+        self._inputs += plan._inputs
 
     def codebook(self) -> str:
         return _core.codebook_page(self._value, self._plan, self._file)

@@ -161,10 +161,10 @@ def load(data: Data, call: Call, source: str = "the table") -> Table:
 
 def load_with_taxonomies(data: Data, call: Call) -> Table:
     table = load(data, call)
-    if call.arguments.get("taxonomy") is None and call.arguments.get("taxonomies") is None:
-        return table
-    own = table._data.copy() if table is data else table._data
-    files = (*table._origin.files, *(path.absolute() for path in add_taxonomies(own, call)))
+    own, files = table._data, (*table._origin.files, *call.files)
+    if call.arguments.get("taxonomy") is not None or call.arguments.get("taxonomies") is not None:
+        own = own.copy() if table is data else own
+        files += tuple(path.absolute() for path in add_taxonomies(own, call))
     return Table(own, replace(table._origin, files=files))
 
 

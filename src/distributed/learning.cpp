@@ -13,15 +13,15 @@
 #include "roughcut/table/classes.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/target.hpp"
 
 namespace roughcut::distributed {
 namespace {
 
 bool is_word(std::string_view cell) {
   cell = trimmed(cell);
-  return !cell.empty() && cell != "?" && !parse_written_number(cell, '.') &&
-         !parse_written_number(cell, ',') && !parse_date(cell, DateOrder::day_first) &&
-         !parse_date(cell, DateOrder::month_first) && !is_missing_word(cell);
+  return !is_missing_cell(cell) && !parse_written_number(cell) &&
+         !parse_date(cell, DateOrder::day_first) && !parse_date(cell, DateOrder::month_first);
 }
 
 }  // namespace
@@ -45,8 +45,9 @@ Rows sample_of(const Rows& part, double share) {
 }
 
 Rows telling_rows(const Rows& part, const std::string& target) {
+  const std::string name = target_column_name(target, part.sheet.names());
   const std::span<const Code> labels =
-      part.sheet.columns[part.sheet.column_index(target, "--target")].codes;
+      part.sheet.columns[part.sheet.column_index(name, "--target")].codes;
   std::vector<Row> rows = classes_of({&labels, 1}, part.size()).first_rows;
   // That many are enough to show that there are too many.
   rows.resize(std::min<std::size_t>(rows.size(), std::size_t{10} * max_labels));

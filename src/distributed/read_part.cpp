@@ -35,8 +35,7 @@ void settle_persons(SheetColumn& column, const std::string& source, const CellOp
   for (Code entry = 0; entry < column.dictionary_size(); ++entry) {
     const std::string cell(trimmed(column.text(entry)));
     const auto is_cell = [&](const std::string& word) { return trimmed(word) == cell; };
-    if (cell.empty() || cell == "?" || is_missing_word(cell) ||
-        std::ranges::any_of(options.missing, is_cell)) {
+    if (is_missing_cell(cell) || std::ranges::any_of(options.missing, is_cell)) {
       throw InputError(fmt::format(
           "{}: column {} is empty in some rows, so --person cannot tell whose they are; fill it "
           "in, or remove those rows",

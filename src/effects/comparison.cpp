@@ -8,7 +8,6 @@
 #include "roughcut/effects/row_matching.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/value_profile.hpp"
-#include "roughcut/taxonomy/cuts/round_points.hpp"
 
 namespace roughcut {
 namespace {
@@ -60,8 +59,8 @@ double most_changes_of_blanks(const PairedColumn& column, const Pairing& pairing
 }
 
 bool stays_in_range(const PairedColumn& column) {
-  const auto before = known_numbers(*column.before);
-  const auto after = known_numbers(*column.after);
+  const auto before = column.before->present_numbers();
+  const auto after = column.after->present_numbers();
   const double slack = rounding_step(*column.after) / 2;
   return after.front() >= before.front() - slack && after.back() <= before.back() + slack;
 }
@@ -80,10 +79,8 @@ bool keeps_sum(const PairedColumn& column, const Pairing& pairing, const Moments
   }
   // Some rounding does not show in the counts, and that part cancels as chance does.
   const double unseen = moved * moved >= after.count ? std::sqrt(after.count) : 0;
-  const double farthest =
-      std::max(before.mean - column.before->numbers.front(),
-               column.before->numbers[column.before->values - (column.before->missing ? 2 : 1)] -
-                   before.mean);
+  const std::span<const double> numbers = column.before->present_numbers();
+  const double farthest = std::max(before.mean - numbers.front(), numbers.back() - before.mean);
   return std::abs(after.mean - before.mean) * after.count <=
          (moved + unseen) * rounding_step(*column.after) / 2 +
              most_changes_of_blanks(column, pairing) * farthest +
@@ -137,24 +134,35 @@ void note_foreign_label(const PairedColumn& column, std::vector<std::string>& fa
 }
 
 // Means of groups with blanks may all be values of the source, and no more frequent than there, so
-// that only the rows show them to be means. Those columns are marked in `result`.
-Count rows_accounted_for_by_means(Pairing pairing, SourceComparison& result, Job& job) {
-  std::vector<std::string> names;
+// that only the rows show them to be means. Whether that explains the unmatched rows; if so, those
+// columns are marked in `result`.
+bool explained_by_means(Pairing pairing, Count unmatched, SourceComparison& result, Job& job) {
+  std::vector<std::string> faults;
+  auto columns = result.columns;
+  double most_unmatched = 0;
   for (PairedColumn& column : pairing.known) {
     const Column& before = *column.before;
-    if (column.holds_means || !before.missing || before.numbers.empty() ||
+    if (column.holds_means || !before.missing || before.present_numbers().empty() ||
         column.after->kind != before.kind)
       continue;
-    names.push_back(before.name);
+    const Count blanks = blanks_in(*column.after, pairing.release.table);
+    if (blanks > 2 * blanks_in(before, pairing.source.table)) continue;
     column.holds_means = rows_by_value(pairing.source.table, before) !=
                          rows_by_value(pairing.release.table, *column.after);
+    most_unmatched += column.holds_means ? static_cast<double>(unmatched)
+                                         : most_changes_of_blanks(column, pairing);
+    for (auto& own : columns) {
+      if (own.name == before.name && !column.after->present_numbers().empty())
+        own = {before.name, variance_lost(column, pairing, faults), true};
+    }
     for (LabelMeaning& meaning : column.meanings) meaning.values.push_back(*before.missing);
     if (column.after->missing) column.meanings[*column.after->missing] = {.is_any = true};
   }
-  if (names.empty()) return 0;
-  for (auto& column : result.columns)
-    column.holds_means |= std::ranges::count(names, column.name) > 0;
-  return rows_accounted_for(pairing, job);
+  if (!faults.empty() || static_cast<double>(unmatched) > most_unmatched ||
+      rows_accounted_for(pairing, job) < pairing.source.table.total_weight)
+    return false;
+  result.columns = std::move(columns);
+  return true;
 }
 
 }  // namespace
@@ -175,17 +183,15 @@ SourceComparison compare_with_source(const Pairing& pairing, Job& job) {
                                                  : spread_loss(column, pairing),
                               column.holds_means});
   }
-  for (const auto& column : result.columns)
-    result.loss += column.loss / static_cast<double>(result.columns.size());
-  Count unmatched = result.faults.empty() ? rows - rows_accounted_for(pairing, job) : 0;
-  if (unmatched > 0)
-    unmatched = std::min(unmatched, rows - rows_accounted_for_by_means(pairing, result, job));
-  if (unmatched > 0) {
+  const Count unmatched = result.faults.empty() ? rows - rows_accounted_for(pairing, job) : 0;
+  if (unmatched > 0 && !explained_by_means(pairing, unmatched, result, job)) {
     result.faults.push_back(
         fmt::format("however its rows are paired with the source's, at least {} of them {} a cell "
                     "that is not true",
                     with_commas(unmatched), unmatched == 1 ? "has" : "have"));
   }
+  for (const auto& column : result.columns)
+    result.loss += column.loss / static_cast<double>(result.columns.size());
   result.truthful = result.faults.empty();
   return result;
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+
+#include "roughcut/privacy/withholding.hpp"
 #include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
@@ -13,6 +15,7 @@ using Bin = ColumnDistribution::Bin;
 
 constexpr std::size_t most_nodes_cut = 16;
 constexpr std::size_t most_bins_listed = 20;
+constexpr std::string_view secret_bin = "(a secret)";
 
 // The values, if they are few; otherwise a few nodes of about one size.
 std::vector<Node> coarse_cut(const Taxonomy& taxonomy) {
@@ -48,7 +51,7 @@ std::vector<Bin> cut_into_bins(const PairedColumn& column, const Pairing& pairin
     if (bin == BinnedColumn::no_bin) {
       bin = static_cast<Code>(bins.size());
       const std::string_view label = taxonomy.label(node);
-      bins.push_back({std::string(is_secret ? "(a secret)" : label.empty() ? "(missing)" : label)});
+      bins.push_back({std::string(is_secret ? secret_bin : label.empty() ? "(missing)" : label)});
     }
     of_value.push_back(bin);
     bins[bin].before += rows[value];
@@ -116,9 +119,11 @@ BinnedColumn binned(const PairedColumn& column, const Pairing& pairing) {
         rows[label];
   }
   // The page goes to whoever signs it, and must name nobody.
-  const bool may_name_people =
-      column.before->names_rows || column.before->role == ColumnRole::person;
-  if (!may_name_people && !column.holds_means)
+  const bool may_name_people = could_name_someone(*column.before);
+  // Of a column that shows nothing but its secrets, no value is hidden more than another.
+  const bool shows_values = std::ranges::any_of(
+      distribution.bins, [](const Bin& bin) { return bin.after > 0 && bin.label != secret_bin; });
+  if (!may_name_people && !column.holds_means && shows_values)
     find_most_hidden(distribution, pairing.source.requirements.k);
   merge_rarest(result, may_name_people ? 1 : most_bins_listed);
   return result;

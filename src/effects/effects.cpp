@@ -55,8 +55,7 @@ ReleaseEffects effects_of(const Pairing& pairing, Job& job) {
 }
 
 Strings names_in(const Sheet& sheet) {
-  Strings names;
-  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const Strings names = sheet.names();
   return names;
 }
 

@@ -41,12 +41,7 @@ std::optional<Interval> parse_interval(std::string_view text) {
   }
   const std::optional<Band> band = parse_band(text);
   if (!band) return std::nullopt;
-  return Interval{band->low, band->high, !text.starts_with('('), !band->excludes_high};
-}
-
-std::span<const double> numbers_of(const Column& column) {
-  if (column.numbers.empty()) return {};
-  return std::span(column.numbers).first(column.values - (column.missing ? 1 : 0));
+  return Interval{band->low, band->high, !band->excludes_low, !band->excludes_high};
 }
 
 class LabelReader {
@@ -71,7 +66,7 @@ class LabelReader {
       meaning.is_any = prefix.empty();
       if (!meaning.is_any) add_prefixed(prefix, values);
     } else if (const std::optional<Interval> interval = parse_interval(label)) {
-      const std::span<const double> numbers = numbers_of(source_);
+      const std::span<const double> numbers = source_.present_numbers();
       auto at = interval->has_low ? std::ranges::lower_bound(numbers, interval->low)
                                   : std::ranges::upper_bound(numbers, interval->low);
       for (; at != numbers.end() &&
@@ -84,7 +79,7 @@ class LabelReader {
   }
 
   [[nodiscard]] Code nearest(double number) const {
-    const std::span<const double> numbers = numbers_of(source_);
+    const std::span<const double> numbers = source_.present_numbers();
     auto at = std::ranges::lower_bound(numbers, number);
     if (at == numbers.end() || (at != numbers.begin() && number - at[-1] < *at - number)) --at;
     return static_cast<Code>(at - numbers.begin());
@@ -132,8 +127,8 @@ void read_meanings(PairedColumn& column, const Pairing& pairing) {
   if (after.missing && has[*after.missing] > (before.missing ? had[*before.missing] : 0))
     column.meanings[*after.missing] = {.is_any = true};
   // No generalization shows a number more often than its source has it.
-  const std::span<const double> numbers = numbers_of(after);
-  if (numbers_of(before).empty() || before.kind != after.kind) return;
+  const std::span<const double> numbers = after.present_numbers();
+  if (before.present_numbers().empty() || before.kind != after.kind) return;
   for (Code value = 0; value < numbers.size(); ++value) {
     const std::vector<Code>& values = column.meanings[value].values;
     column.holds_means |= values.empty() || (values.size() == 1 && has[value] > had[values[0]]);
@@ -146,7 +141,7 @@ void read_meanings(PairedColumn& column, const Pairing& pairing) {
 
 Recorded::Recorded(const Subject& subject, std::size_t secret) : rows_(subject.marked_rows()) {
   for (const MarkBound& bound : subject.requirements.bounds) {
-    if (bound.is_secret && bound.secret == secret) among_ = bound.among;
+    if (bound.secret == secret && bound.among != everyone) among_ = bound.among;
   }
 }
 

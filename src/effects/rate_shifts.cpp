@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 
+#include "roughcut/privacy/withholding.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/filling.hpp"
 #include "roughcut/table/folding.hpp"
@@ -84,7 +85,7 @@ void add_kept(const PairedColumn& column, const Pairing& pairing, std::vector<Ou
            return values.size() == 1 ? of_value(values[0]) : left_out;
          }});
   };
-  if (before.kind == Kind::date || before.names_rows) return;
+  if (before.kind == Kind::date || could_name_someone(before)) return;
   if (before.kind == Kind::number && before.role == ColumnRole::measure)
     return add(before.name, true, [&before](Code value) { return before.numbers[value]; });
   std::vector<Count> rows = rows_by_value(pairing.source.table, before);

@@ -23,12 +23,16 @@ Dialect add_lines(std::string_view text, const std::string& source, std::optiona
         source, delimiter_name(layout.dialect.delimiter), delimiter_name(*layout.rival)));
   }
   RecordSplitter records(text, layout.dialect.delimiter, source, layout.body);
+  if (layout.has_notes) builder.skip_note();
   bool after_blank = false;
   while (true) {
     job.check();
     const bool is_note = text.substr(records.position().offset).starts_with("# ");
     if (!records.next(limits::basket_items)) break;
-    if (is_note) continue;
+    if (is_note) {
+      builder.skip_note();
+      continue;
+    }
     if (records.cells().size() > limits::basket_items) {
       throw InputError(fmt::format("{}: the basket has more items than the limit of {}",
                                    records.place(), limits::basket_items));
@@ -55,6 +59,7 @@ void BasketLinesBuilder::end_basket(std::size_t line, bool after_blank) {
 Sheet BasketLinesBuilder::finish() && {
   Sheet sheet = make_basket_lines(std::move(items_).finish({}), std::move(baskets_));
   sheet.source = std::move(source_);
+  if (has_notes_) sheet.unread.emplace_back("lines of notes");
   return sheet;
 }
 

@@ -23,6 +23,7 @@ class BasketLinesBuilder {
     if (!item.empty()) items_.add(item);
   }
   void end_basket(std::size_t line, bool after_blank = false);
+  void skip_note() { has_notes_ = true; }
   [[nodiscard]] const std::vector<BasketLine>& top() const { return top_; }
   Sheet finish() &&;
 
@@ -31,6 +32,7 @@ class BasketLinesBuilder {
   ColumnBuilder items_;
   std::vector<Code> baskets_;
   std::vector<BasketLine> top_;
+  bool has_notes_ = false;
 };
 
 /// `read(line, builder)` adds the baskets below that line. It is called again if the first of them

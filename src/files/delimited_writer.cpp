@@ -4,14 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "roughcut/files/encoding.hpp"
 #include "roughcut/files/escape.hpp"
-#include "roughcut/job/errors.hpp"
 #include "roughcut/table/basket_items.hpp"
 #include "roughcut/table/folding.hpp"
-#include "roughcut/table/names.hpp"
 
 namespace roughcut {
 namespace {
@@ -38,20 +35,7 @@ void append_telling_cell(std::string& line, std::string_view cell, char delimite
 }  // namespace
 
 void write_delimited(const Sheet& sheet, const Dialect& dialect, const ByteSink& sink, Job& job) {
-  std::optional<Converter> converter;
-  if (!dialect.encoding.empty()) converter.emplace("UTF-8", dialect.encoding);
-  const auto encode = [&](std::string_view text) {
-    if (!converter) return sink(text);
-    std::string bytes;
-    converter->convert(text, bytes);
-    if (!text.empty()) {
-      throw InputError(fmt::format("{} cannot be written in {}; save the source as UTF-8",
-                                   in_quotes(text.substr(0, text.find_first_of(",;\r\n"))),
-                                   dialect.encoding));
-    }
-    sink(bytes);
-  };
-
+  const ByteSink encode = encoding_sink(dialect.encoding, sink);
   const char delimiter = sheet.basket_lines ? basket_delimiter(sheet.columns[1], dialect.delimiter)
                                             : dialect.delimiter;
   std::string head(dialect.byte_order_mark ? byte_order_mark : "");
@@ -81,6 +65,9 @@ void write_delimited(const Sheet& sheet, const Dialect& dialect, const ByteSink&
   const auto append = sheet.basket_lines ? append_telling_cell : append_inert_csv_cell;
   const auto spell = [&](std::size_t index, Code code, std::string& out) {
     const SheetColumn& column = sheet.columns[index];
+    // A run of spaces is read as one.
+    if (delimiter == ' ' && !sheet.basket_lines && column.text(code).empty())
+      return append_quoted_csv_cell(out, "");
     if (column.stored_as == Kind::number) return append_csv_cell(out, column.text(code), delimiter);
     if (!is_plain[index]) return append(out, column.texts[code], delimiter);
     out += column.texts[code];

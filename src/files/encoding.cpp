@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <memory>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/names.hpp"
@@ -60,6 +61,21 @@ DecodedText::DecodedText(std::string_view bytes, const std::string& encoding,
   }
   had_mark_ = text_.starts_with(byte_order_mark);
   if (had_mark_) text_.remove_prefix(byte_order_mark.size());
+}
+
+ByteSink encoding_sink(const std::string& encoding, ByteSink sink) {
+  if (encoding.empty()) return sink;
+  return [encoding, sink = std::move(sink),
+          converter = std::make_shared<Converter>("UTF-8", encoding)](std::string_view text) {
+    std::string bytes;
+    converter->convert(text, bytes);
+    if (!text.empty()) {
+      throw InputError(fmt::format("{} cannot be written in {}; save the source as UTF-8",
+                                   in_quotes(text.substr(0, text.find_first_of(",;\r\n"))),
+                                   encoding));
+    }
+    sink(bytes);
+  };
 }
 
 std::size_t last_line(std::string_view text) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "roughcut/files/pieces.hpp"
+
 namespace roughcut {
 
 constexpr std::string_view byte_order_mark = "\ufeff";
@@ -40,6 +42,10 @@ class Converter {
  private:
   void* state_;
 };
+
+/// Passes UTF-8 text on to `sink` in that encoding, or as it is if none is named. It throws
+/// InputError for a character that the encoding lacks.
+ByteSink encoding_sink(const std::string& encoding, ByteSink sink);
 
 /// The number of the line on which the text ends. LF, CR LF and CR each end a line.
 std::size_t last_line(std::string_view text);

@@ -93,7 +93,7 @@ bool looks_like_formula(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   if (text.size() < 2 || !starts_one(text[0])) return false;
   return text.size() > longest_number || text.find_first_of("\t\r") != text.npos ||
-         (!parse_written_number(text, '.') && !parse_written_number(text, ','));
+         !parse_written_number(text);
 }
 
 std::string lines_for_terminal(std::string_view text) {

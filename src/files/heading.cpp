@@ -11,6 +11,7 @@
 #include "roughcut/files/sample_column.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {

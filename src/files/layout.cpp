@@ -162,8 +162,10 @@ RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter,
                            std::size_t title_lines) {
   RaggedLayout layout;
   layout.body = skip_to_line(text, read_preamble(text, layout.dialect, delimiter), title_lines + 1);
-  while (text.substr(layout.body.offset).starts_with("# "))
+  while (text.substr(layout.body.offset).starts_with("# ")) {
     layout.body = skip_to_line(text, layout.body, layout.body.line + 1);
+    layout.has_notes = true;
+  }
   if (delimiter) {
     layout.dialect.delimiter = *delimiter;
     return layout;

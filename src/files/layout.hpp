@@ -40,6 +40,7 @@ struct RaggedLayout {
   Dialect dialect;
   std::optional<char> rival;  ///< Another delimiter that splits many of the lines.
   RecordSplitter::Position body;
+  bool has_notes = false;
 };
 
 RaggedLayout ragged_layout(std::string_view text, std::optional<char> delimiter,

@@ -18,8 +18,7 @@ constexpr int weak_vote = 1;
 constexpr int strong_vote = 2;
 
 std::optional<double> number_in(std::string_view cell) {
-  auto number = parse_written_number(cell, '.');
-  if (!number) number = parse_written_number(cell, ',');
+  const auto number = parse_written_number(cell);
   return number ? std::optional(number->value) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "roughcut/files/sample_column.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 

@@ -8,10 +8,6 @@
 
 namespace roughcut {
 
-bool is_missing_cell(std::string_view cell) {
-  return cell.empty() || cell == "?" || is_missing_word(cell);
-}
-
 bool is_stand_in(std::string_view cell) {
   constexpr std::string_view words[] = {"*",       "-",       ".",    "unknown", "unk",
                                         "refused", "missing", "none", "n.a.",    "n.d."};
@@ -19,8 +15,8 @@ bool is_stand_in(std::string_view cell) {
 }
 
 bool is_number_or_date(std::string_view cell) {
-  return parse_written_number(cell, '.') || parse_written_number(cell, ',') ||
-         parse_date(cell, DateOrder::day_first) || parse_date(cell, DateOrder::month_first);
+  return parse_written_number(cell) || parse_date(cell, DateOrder::day_first) ||
+         parse_date(cell, DateOrder::month_first);
 }
 
 std::vector<SampleColumn> sample_columns(std::span<const SampleRow> rows, std::size_t width) {

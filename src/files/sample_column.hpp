@@ -10,8 +10,6 @@
 
 namespace roughcut {
 
-/// Empty, `?`, `NA` and the like.
-bool is_missing_cell(std::string_view cell);
 /// A word that data has in place of a number: `unknown`, `*`.
 bool is_stand_in(std::string_view cell);
 bool is_number_or_date(std::string_view cell);

@@ -86,6 +86,7 @@ Sheet parse_spmf(std::string_view text, const std::string& source, Job& job) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     job.check();
     const std::string_view line = take_spmf_line(text);
+    if (is_remark(line) && !line.starts_with('@')) builder.skip_note();
     if (line.empty() || is_remark(line)) continue;
     const auto place = [&] { return fmt::format("{}, line {}", source, number); };
     std::string_view items = line.substr(0, line.find(':'));

@@ -21,17 +21,13 @@ std::string_view cell_at(const SheetColumn& column, std::size_t row) {
   return column.texts[column.codes[row]];
 }
 
-bool is_number(std::string_view cell) {
-  return parse_written_number(cell, '.') || parse_written_number(cell, ',');
-}
-
 // The last row has a word such as Total, which its column has nowhere else, and otherwise numbers.
 bool ends_with_total_word(const Sheet& sheet) {
   const std::size_t last = sheet.rows() - 1;
   std::size_t words = 0;
   for (const SheetColumn& column : sheet.columns) {
     const std::string_view cell = cell_at(column, last);
-    if (cell.empty() || is_number(cell)) continue;
+    if (cell.empty() || parse_written_number(cell)) continue;
     const auto is_word = [&](std::string_view word) { return spells(cell, word); };
     const auto is_same = [&](Code code) { return column.texts[code] == cell; };
     if (std::ranges::none_of(total_words, is_word) ||

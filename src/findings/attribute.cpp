@@ -28,7 +28,7 @@ std::vector<std::uint32_t> add_ordered_bins(Attribute& attribute, const Column& 
   attribute.cut_points = round_cut_points(column, copies);
   attribute.codes = {0};
   for (const CutPoint& point : attribute.cut_points) {
-    attribute.codes.push_back(numbers_below(known_numbers(column), point.at));
+    attribute.codes.push_back(numbers_below(column.present_numbers(), point.at));
   }
   attribute.known = static_cast<std::uint32_t>(attribute.codes.size());
   std::vector<std::uint32_t> bins(column.values);
@@ -67,11 +67,11 @@ Attribute attribute_of_column(const Cases& cases, std::size_t index, const RowSe
   const Column& column = cases.table.columns[index];
   std::vector<double> copies(column.values);
   rows.for_each([&](Row row) { copies[column.codes[row]] += cases.copies(row); });
-  const bool is_quantity = (column.kind == Kind::number || column.kind == Kind::date) &&
-                           !cases.table.nominal[index] && !cases.taxonomies[index];
+  const bool has_order = (column.kind == Kind::number || column.kind == Kind::date) &&
+                         !cases.table.nominal[index] && !cases.taxonomies[index];
   Attribute attribute{.column = index};
   std::vector<std::uint32_t> bins =
-      is_quantity && known_numbers(column).size() > 2
+      has_order && column.present_numbers().size() > 2
           ? add_ordered_bins(attribute, column, copies)
           : add_nominal_bins(attribute, column, copies, cases.taxonomies[index]);
   if (column.missing) bins[*column.missing] = attribute.missing_bin();
@@ -86,7 +86,7 @@ Condition range_condition(const Selector& selector, const Attribute& attribute,
   const std::uint32_t first = selector.members[0];
   const std::uint32_t end = selector.members[1];
   const Code lowest = attribute.codes[first];
-  const Code past = end < attribute.known ? attribute.codes[end] : known_numbers(column).size();
+  const Code past = end < attribute.known ? attribute.codes[end] : column.present_numbers().size();
   // `children = 0` is plainer than `children < 1`.
   constexpr std::size_t few_values = 12;
   if (past == lowest + 1 && column.kind == Kind::number &&

@@ -9,8 +9,6 @@ namespace roughcut {
 struct CaseOptions {
   TableOptions table;
   BasketOptions baskets;
-  using WeightIs = WeightMeaning;
-
   WeightMeaning weight_is = WeightMeaning::automatic;
 
   void declare(Options& options);

@@ -61,8 +61,7 @@ enum class ColumnUse { labels, bounds, mean };
 
 std::map<std::size_t, ColumnUse> column_uses(const RuleSet& rules, bool with_conclusions,
                                              const Sheet& sheet) {
-  Strings names;
-  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const Strings names = sheet.names();
   std::map<std::size_t, ColumnUse> uses;
   std::map<std::string, std::size_t> indexes;
   const auto add = [&](const Condition& condition, const std::string& place) {

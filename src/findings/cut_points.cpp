@@ -68,7 +68,7 @@ std::vector<Code> share_ends(std::span<const double> copies) {
 }  // namespace
 
 std::vector<CutPoint> round_cut_points(const Column& column, std::span<const double> copies) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   const std::vector<Code> ends = share_ends(copies.first(numbers.size()));
   std::vector<CutPoint> points;
   double total = 0;

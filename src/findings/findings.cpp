@@ -21,12 +21,19 @@ std::vector<Attribute> attributes_for(const Questions& questions, const Cases& c
                                       const FindingsOptions& options, Job& job) {
   if (cases.baskets) {
     std::vector<bool> set_aside = questions.target_items;
+    const std::optional<Taxonomy>& taxonomy = cases.taxonomies[0];
+    if (taxonomy) set_aside.resize(taxonomy->size());
     for (const std::string& name : options.must_not_use) {
       const std::vector<bool> named =
-          passing_codes(Condition::equals("", name), cases.baskets->items, cases.taxonomies[0],
+          passing_codes(Condition::equals("", name), cases.baskets->items, taxonomy,
                         {{}, "--must-not-use", AbsentValues::refused, job});
-      for (Code item = 0; item < named.size(); ++item)
-        set_aside[item] = set_aside[item] || named[item];
+      for (Code item = 0; item < named.size(); ++item) {
+        if (!named[item]) continue;
+        set_aside[item] = true;
+        // A node above the item would stand for it.
+        for (Node node = item; taxonomy && node != taxonomy->root();)
+          set_aside[node = taxonomy->parent(node)] = true;
+      }
     }
     return item_attributes(cases, set_aside);
   }

@@ -11,8 +11,7 @@ namespace roughcut {
 Cases read_test_cases(const RuleSet& rules, const Dataset& test, const Cases& earlier,
                       CaseOptions options, Job& job) {
   if (!options.table.weight.empty()) {
-    using Meaning = decltype(options.weight_is);
-    options.weight_is = earlier.sampled ? Meaning::sampling : Meaning::count;
+    options.weight_is = earlier.sampled ? WeightMeaning::sampling : WeightMeaning::count;
   }
   Cases cases = read_cases_for(rules, true, test, options, job);
   for (Column& column : cases.table.columns) {

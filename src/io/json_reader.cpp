@@ -42,6 +42,7 @@ class JsonReader {
       sheet_.columns.push_back(
           std::move(columns_[column]).finish(std::string(names_.texts()[column])));
       sheet_.columns.back().typed_numerals = has_fractions_[column];
+      sheet_.columns.back().declared_text = !has_bare_values_[column];
     }
     settle_names(sheet_);
     return std::move(sheet_);
@@ -133,11 +134,13 @@ class JsonReader {
         check_shape(place(), column + 1);
         columns_.emplace_back();
         has_fractions_.push_back(false);
+        has_bare_values_.push_back(false);
       }
       ColumnBuilder& cells = columns_[column];
       if (cells.rows() > rows_) refuse(fmt::format("the key {} is repeated", in_quotes(name)));
       cells.pad(rows_);
       const bool is_number = value.type() == json::json_type::number;
+      if (is_number || value.type() == json::json_type::boolean) has_bare_values_[column] = true;
       const std::string_view cell = cell_of(value, depth);
       if (is_number && !has_fractions_[column])
         has_fractions_[column] = cell.find('.') != cell.npos;
@@ -206,6 +209,7 @@ class JsonReader {
   Dictionary names_;
   std::vector<ColumnBuilder> columns_;
   std::vector<bool> has_fractions_;  // For each column: some cell is a JSON number with a point.
+  std::vector<bool> has_bare_values_;
   BasketLinesBuilder baskets_;
   Job& job_;
   bool holds_baskets_ = false;

@@ -112,7 +112,7 @@ using Checks = std::vector<Check>;
 struct ModelRule {
   Checks conditions;
   std::vector<Checks> blocks;
-  Code label = 0;  ///< In a vote, the label whose weight is the largest in size.
+  Code label = 0;  ///< In a vote, the label whose weight is the largest; for points, the event.
   /// For each label. In a vote, the weight that the rule adds; otherwise its probability when this
   /// rule decides.
   std::vector<double> scores;
@@ -164,6 +164,10 @@ struct Model {
 
   [[nodiscard]] Code labels() const { return static_cast<Code>(target.values.size()); }
   [[nodiscard]] Count training_rows() const;
+  /// Without a scorecard's last, which is no line of the card.
+  [[nodiscard]] Count rule_count() const {
+    return std::ssize(rules) - (style == Style::points ? 1 : 0);
+  }
   /// The size of the model: its conditions, the blocks' included. A range with two bounds is two.
   [[nodiscard]] Count conditions() const;
   /// For each feature, whether a rule or a block tests it.

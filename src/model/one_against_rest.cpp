@@ -28,10 +28,31 @@ void add_listed_under(const std::string& node, const Hierarchy& hierarchy,
   }
 }
 
+const RuleSet::Definition* definition_of(const std::string& target, const RuleSet* written) {
+  if (written == nullptr) return nullptr;
+  const auto found = std::ranges::find(written->definitions, folded(target), [](const auto& one) {
+    return folded(one.column + '=' + one.node);
+  });
+  return found == written->definitions.end() ? nullptr : &*found;
+}
+
+Target defined_target(const RuleSet::Definition& defined, const Table& table) {
+  const std::size_t index = table.column_index(defined.column, "--from");
+  const Column& column = table.columns[index];
+  std::vector<bool> codes(column.values);
+  for (const std::string& value : defined.values) {
+    if (const std::optional<Code> code = column.find(value)) codes[*code] = true;
+  }
+  return {.conclusions = {{{{column.name, defined.node}}}}, .columns = {index}, .codes = {codes}};
+}
+
 }  // namespace
 
-TwoLabels one_against_rest(const Dataset& data, const std::string& target, Table& table) {
-  const Target found = find_target({target}, table, given_taxonomies(data, table));
+TwoLabels one_against_rest(const Dataset& data, const std::string& target, const RuleSet* written,
+                           Table& table) {
+  const RuleSet::Definition* const defined = definition_of(target, written);
+  const Target found = defined ? defined_target(*defined, table)
+                               : find_target({target}, table, given_taxonomies(data, table));
   Column& column = table.columns[found.columns[0]];
   const std::vector<bool>& chosen = found.codes[0];
   const std::string& value = found.conclusions[0].parts[0].value;
@@ -44,12 +65,14 @@ TwoLabels one_against_rest(const Dataset& data, const std::string& target, Table
   for (Code code = 0; code < column.values; ++code) {
     if (chosen[code] && code != column.missing) values.insert(column.label(code));
   }
-  if (values.empty() || values.size() == column.values - (column.missing ? 1 : 0)) {
+  if (values.empty() || values.size() == column.present_values()) {
     throw InputError(fmt::format("{}: {} known {} is {}, so there is nothing to tell apart",
                                  table.source, values.empty() ? "no" : "every",
                                  in_quotes(column.name), in_quotes(value)));
   }
-  if (const Hierarchy* hierarchy = given_hierarchy(data, column.name)) {
+  if (defined != nullptr) {
+    values.insert(defined->values.begin(), defined->values.end());
+  } else if (const Hierarchy* hierarchy = given_hierarchy(data, column.name)) {
     add_listed_under(value, *hierarchy, values);
   }
 

@@ -23,13 +23,12 @@ namespace {
 
 /// The target's place in the table. For COL=VALUE, that column becomes the two labels.
 std::size_t settle_target(const Dataset& data, const std::string& target, const CellOptions& cells,
-                          Training& training) {
+                          const RuleSet* written, Training& training) {
   const Sheet& sheet = data.sheet;
   Table& table = training.table;
-  Strings names;
-  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const Strings names = sheet.names();
   if (!find_name(target, names) && target.find_first_of("=<>") != std::string::npos) {
-    TwoLabels labels = one_against_rest(data, target, table);
+    TwoLabels labels = one_against_rest(data, target, written, table);
     training.split = std::move(labels.split);
     return labels.column;
   }
@@ -236,7 +235,7 @@ std::size_t read_labelled_rows(const Dataset& data, const LearnOptions& options,
   if (options.written) read_as_rules_say(*options.written, data.sheet, reading.cells, table);
   const std::size_t target = settle_target(
       data, options.target.empty() ? target_of(options.written.value(), table) : options.target,
-      reading.cells, training);
+      reading.cells, options.written ? &*options.written : nullptr, training);
   std::vector<double> of_labelled;
   for (Row row = 0; row < fractions.size(); ++row) {
     const Column& labels = table.columns[target];

@@ -27,7 +27,7 @@ struct WrittenRule {
 /// - a check's feature is a column of `table`, and its values are that column's codes;
 /// - a list gives each rule's conditions, blocks and label, and a vote its conditions and scores;
 /// - exactly one rule, the last, has neither conditions nor blocks.
-/// `learn` fills in the rest: the counts, a list's probabilities and a vote's labels.
+/// `assemble` fills in the rest: the counts, a list's probabilities and a vote's labels.
 struct Training {
   /// The condition columns, and the rows whose label is known, with their weights. Every value
   /// occurs in some row. There is at least one row, and there may be no column.

@@ -170,7 +170,7 @@ class Mining {
 
   std::vector<ModelRule> with_blocks(const RuleList& found) {
     job_.begin("finding blocks", "raise --min-support or set --max-rules");
-    const BlockFinder finder(items_.data(), /*test_missing=*/false, job_);
+    const BlockFinder finder(items_.data(), job_);
     std::vector<ModelRule> rules(found.size());
     std::vector<std::uint8_t> cut_short(job_.threads());
     job_.parallel_for(found.size(), [&](std::size_t index, std::size_t worker) {

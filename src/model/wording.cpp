@@ -60,8 +60,13 @@ Condition label_condition(const Model& model, Code label) {
   const auto bound = pattern.find_first_of("<>") == 0
                          ? parse_number(pattern.substr(or_equal ? 2 : 1))
                          : std::nullopt;
-  if (!bound) return Condition::equals(model.target.name, model.target.values[label]);
-  const bool is_own = label == split->label;
+  const bool is_own = !split || label == split->label;
+  if (!bound) {
+    Condition named =
+        Condition::equals(model.target.name, model.target.values[is_own ? label : split->label]);
+    named.negated = !is_own;
+    return named;
+  }
   Range range{.includes_low = or_equal == is_own, .includes_high = or_equal == is_own};
   (pattern.starts_with('>') == is_own ? range.low : range.high) = bound;
   return Condition::within(model.target.name, range);
@@ -72,7 +77,7 @@ Rule rule_of(const Model& model, const ModelRule& rule) {
   if (rule.is_against() && worded.conclusion[0].form == Condition::Form::range) {
     worded.conclusion = {label_condition(model, 1 - rule.label)};
   } else {
-    worded.conclusion[0].negated = rule.is_against();
+    worded.conclusion[0].negated ^= rule.is_against();
   }
   for (const Checks& block : rule.blocks) worded.blocks.push_back(conditions_of(model, block));
   if (!rule.is_default()) return worded;
@@ -121,6 +126,14 @@ RuleSet rule_set_of(const Model& model) {
       for (const Code value : check.values) values.push_back(feature.values[value]);
     });
   }
+  if (const std::optional<Split>& split = model.target.split; split && split->pattern.empty()) {
+    const std::string& named = model.target.values[split->label];
+    if (split->values != std::vector{named})
+      set.definitions.push_back({model.target.name, named, split->values});
+  }
+  // A scorecard's last rule adds no points, but says what they are for.
+  if (model.style == Style::points)
+    set.rules.back().weights = {{0, label_condition(model, model.event)}};
   for (const Feature& feature : model.features) add_form(set, form_of(feature));
   return set;
 }

@@ -57,7 +57,7 @@ Writing writing_of(const Column& column) {
   writing.needs_type = column.unit == Unit::duration || has_local_dates(column);
   if (column.kind != Kind::number || column.unit == Unit::duration) return writing;
   writing.signs = signs_of(column);
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   if (column.unit == Unit::none && !numbers.empty() && numbers.front() >= -1 && numbers.back() <= 1)
     writing.percent = Writing::Percent::share;
   return writing;

@@ -12,6 +12,9 @@
 #include "roughcut/rules/rule_text.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/label_extent.hpp"
+#include "roughcut/taxonomy/value_pattern.hpp"
 
 namespace roughcut {
 namespace {
@@ -28,9 +31,26 @@ bool passes(const Check& check, const Column& column, Code code) {
 // Whether the check starts to pass somewhere as the column rises, and whether it stops.
 std::pair<bool, bool> turns_of(const Check& check, const Column& column) {
   if (check.is_range()) return {std::isfinite(check.low), std::isfinite(check.high)};
-  const Code known = column.values - (column.missing ? 1 : 0);
+  const Code known = column.present_values();
   const bool has_gap = check.values.back() - check.values.front() >= check.values.size();
   return {has_gap || check.values.front() > 0, has_gap || check.values.back() + 1 < known};
+}
+
+// From the first of these, and below the second, on the scale of a column of that kind. Nothing if
+// the range is on another scale.
+std::optional<std::pair<double, double>> bounds_on(Kind kind, const Range& range) {
+  const bool is_of_years = kind == Kind::date && range.kind == Kind::number;
+  if (kind != range.kind && !is_of_years) return std::nullopt;
+  const auto edge = [&](double bound, bool after) -> std::optional<double> {
+    if (!is_of_years) return after ? std::nextafter(bound, Check::unbounded) : bound;
+    const std::optional<Extent> year = period_of_label(format_number(bound));
+    if (!year) return std::nullopt;
+    return after ? year->below : year->from;
+  };
+  const auto from = range.low ? edge(*range.low, !range.includes_low) : -Check::unbounded;
+  const auto below = range.high ? edge(*range.high, range.includes_high) : Check::unbounded;
+  if (!from || !below) return std::nullopt;
+  return std::pair(*from, *below);
 }
 
 class RuleBinder {
@@ -81,11 +101,9 @@ class RuleBinder {
     const std::vector<bool> codes =
         passing_codes(condition, column, training_.taxonomies[index], context_);
     if (condition.form == Condition::Form::range) {
-      const Range& range = condition.range;
-      const auto above = [](double bound) { return std::nextafter(bound, Check::unbounded); };
-      if (range.low) check.low = range.includes_low ? *range.low : above(*range.low);
-      if (range.high) check.high = range.includes_high ? above(*range.high) : *range.high;
-      if (column.kind == range.kind && check.low < check.high) return check;
+      const auto bounds = bounds_on(column.kind, condition.range);
+      if (bounds && bounds->first < bounds->second)
+        return {.feature = check.feature, .low = bounds->first, .high = bounds->second};
     }
     for (Code code = 0; code < column.values; ++code) {
       if (codes[code] && code != column.missing) check.values.push_back(code);
@@ -105,23 +123,38 @@ class RuleBinder {
     return 1 - label;
   }
 
+  [[nodiscard]] Code side_of(const Split& split, const Condition& condition) const {
+    using Scale = ValuePattern::Scale;
+    const auto scale = static_cast<Scale>(split.scale);
+    const auto own = ValuePattern::parse(split.pattern, scale);
+    const auto bounds =
+        bounds_on(scale == Scale::date ? Kind::date : Kind::number, condition.range);
+    if (own && bounds && (scale == Scale::number || scale == Scale::date)) {
+      if (*bounds == std::pair(own->from, own->below)) return split.label;
+      const auto rest = std::isinf(own->below) ? std::pair(-Check::unbounded, own->from)
+                                               : std::pair(own->below, Check::unbounded);
+      if (*bounds == rest && (std::isinf(own->from) || std::isinf(own->below)))
+        return 1 - split.label;
+    }
+    refuse(fmt::format(
+        "the model tells {} from the rest of {}, and {} is neither; conclude one of the two",
+        in_quotes(training_.target.label(split.label)), in_quotes(training_.target.name),
+        in_quotes(condition_text(condition, Wording::spoken))));
+  }
+
   [[nodiscard]] Code label_of(Condition condition) const {
     const Column& target = training_.target;
     if (folded(condition.column) != folded(target.name)) {
       refuse(fmt::format("the rule concludes something about {}, but the target is {}",
                          in_quotes(condition.column), in_quotes(target.name)));
     }
-    if (const std::optional<Split>& split = training_.split;
-        split && condition.form == Condition::Form::range) {
-      const bool is_rest = split->pattern.starts_with('>')
-                               ? !condition.range.low
-                               : split->pattern.starts_with('<') && !condition.range.high;
-      return is_rest ? 1 - split->label : split->label;
-    }
+    if (training_.split && condition.form == Condition::Form::range)
+      return side_of(*training_.split, condition);
     if (condition.form != Condition::Form::values || condition.values.size() != 1)
       refuse(fmt::format("a model's rule concludes one label, as in THEN {} = {}", target.name,
                          target.label(0)));
     const bool negated = std::exchange(condition.negated, false);
+    condition.exactly = training_.split.has_value();  // A node is one label by now.
     const std::vector<bool> codes = passing_codes(condition, target, std::nullopt, context_);
     const auto label = static_cast<Code>(std::ranges::find(codes, true) - codes.begin());
     if (label == target.values) refuse("its conclusion is none of the labels");
@@ -228,20 +261,21 @@ std::string target_of(const RuleSet& rules, const Table& table) {
   }
   if (!above.empty()) return *above.begin();
   if (parts[0].form == Condition::Form::range) return condition_text(parts[0], Wording::compact);
-  // The labels of `--target COL=VALUE` are VALUE and `not VALUE`.
+  // The labels of `--target COL=VALUE` are VALUE and `not VALUE`, and a rule may name either.
   constexpr std::string_view rest = "not ";
   for (const std::string& value : values) {
     if (value.starts_with(rest) && !column.find(value))
       return column.name + '=' + value.substr(rest.size());
   }
-  const bool has_two_labels = column.values - (column.missing ? 1 : 0) == 2;
-  return values.size() == 1 && !has_two_labels ? column.name + '=' + *values.begin() : column.name;
+  const bool has_two_labels = column.present_values() == 2;
+  const bool is_node = values.size() == 1 && !column.find(*values.begin());
+  return values.size() == 1 && (!has_two_labels || is_node) ? column.name + '=' + *values.begin()
+                                                            : column.name;
 }
 
 void bind_written_rules(const RuleSet& rules, Training& training, Job& job) {
   if (rules.rules.empty()) throw InputError(fmt::format("{} has no rules", rules.source));
-  Strings names;
-  for (const Column& column : training.table.columns) names.push_back(column.name);
+  const Strings names = training.table.names();
   for (std::size_t index = 0; index < rules.rules.size(); ++index) {
     job.check();
     const RuleBinder binder(rules, index, training, names, job);

@@ -60,18 +60,23 @@ std::string kept_sentence(const ReleaseEffects& effects) {
   const KeptExposure& exposure = effects.if_kept_known;
   std::vector<std::string> learned;
   learned.reserve(exposure.learned.size());
-  for (const auto& [secret, people] : exposure.learned)
+  for (const auto& [secret, people] : exposure.learned) {
+    if (people == 0) continue;
     learned.push_back(fmt::format("on {} for {}", short_name(effects, secret),
                                   counted(people, "person", "people")));
+  }
   const std::string passing = "pass the bound " + listed(learned, most_listed_in_a_sentence);
-  const bool has_several = learned.size() > 1;
+  const bool has_several = exposure.learned.size() > 1;
   if (exposure.columns.empty())
-    return has_several
+    return has_several && !learned.empty()
                ? fmt::format("A reader who knew a person's other secrets could {}.", passing)
                : "";
+  const std::string kept = listed(exposure.columns, most_listed_in_a_sentence);
+  if (exposure.singled_out == 0 && learned.empty())
+    return fmt::format("A reader who also knew {} could single out nobody, and pass no bound.",
+                       kept);
   return fmt::format(
-      "A reader who also knew {} could single out {}{}.",
-      listed(exposure.columns, most_listed_in_a_sentence),
+      "A reader who also knew {} could single out {}{}.", kept,
       counted(exposure.singled_out, "person", "people"),
       learned.empty() ? "" : (has_several ? " and, with the other secrets, " : ", and ") + passing);
 }
@@ -94,13 +99,12 @@ std::string risk_sentence(const ReleaseEffects& effects) {
     return fmt::format("{} at most and {} on average", rate_text(one.highest), rate_text(one.mean));
   };
   if (!effects.has_sampling_weights) {
-    return fmt::format("Risk of re-identification: prosecutor and journalist {}; marketer {}.",
-                       chance(risks.prosecutor), rate_text(risks.marketer));
+    return fmt::format("The chance of picking out a person's row is {}.", chance(risks.prosecutor));
   }
   return fmt::format(
-      "Risk of re-identification: prosecutor {}; journalist {}; marketer {}. Expected "
-      "re-identifications: {}.",
-      chance(risks.prosecutor), chance(risks.journalist), rate_text(risks.marketer),
+      "The chance of picking out a person's row is {}; for a reader who does not know who was "
+      "surveyed, {}. Expected re-identifications: {}.",
+      chance(risks.prosecutor), chance(risks.journalist),
       rate_text(risks.expected_reidentifications, true));
 }
 

@@ -7,6 +7,7 @@
 
 #include "roughcut/files/escape.hpp"
 #include "roughcut/present/text_grid.hpp"
+#include "roughcut/table/names.hpp"
 
 namespace roughcut {
 namespace {
@@ -251,8 +252,9 @@ std::string cost_text(const Evaluation& evaluation) {
                         cheapest.cost);
   }
   if (!evaluation.event) return text;
-  return text + fmt::format(" With learn --class-weight {}={:g}, a model answers so.",
-                            evaluation.labels[*evaluation.event].name, ratio);
+  return text + fmt::format(" With learn --class-weight {}, a model answers so.",
+                            shell_word(fmt::format(
+                                "{}={:g}", evaluation.labels[*evaluation.event].name, ratio)));
 }
 
 std::string evaluation_headline(const Evaluation& evaluation) {

@@ -154,7 +154,7 @@ std::string as_json(const Model& model) {
   append_json_string(text, model.target.name);
   return text + fmt::format(R"(, "labels": {}, "rows": {}, "rules": {}, "conditions": {}}})"
                             "\n",
-                            model.labels(), model.training_rows(), model.rules.size(),
+                            model.labels(), model.training_rows(), model.rule_count(),
                             model.conditions());
 }
 
@@ -168,7 +168,6 @@ std::string model_text(const Model& model, Format format) {
 
 std::string model_rules_text(const Model& model) {
   RuleSet rules = rule_set_of(model);
-  if (model.style == Style::points) rules.rules.pop_back();
   std::vector<std::string> comments;
   comments.reserve(model.rules.size());
   for (const ModelRule& rule : model.rules) comments.push_back(evidence_text(model, rule));
@@ -213,11 +212,9 @@ std::string model_method(const Model& model) {
 }
 
 std::string model_headline(const Model& model) {
-  return fmt::format(
-      "A {} model of {}, learned from {}: {} with {}.", style_name(model), model.target.name,
-      counted(model.training_rows(), "row"),
-      counted(std::ssize(model.rules) - (model.style == Style::points ? 1 : 0), "rule"),
-      counted(model.conditions(), "condition"));
+  return fmt::format("A {} model of {}, learned from {}: {} with {}.", style_name(model),
+                     model.target.name, counted(model.training_rows(), "row"),
+                     counted(model.rule_count(), "rule"), counted(model.conditions(), "condition"));
 }
 
 std::string weights_text(const Model& model, const ModelRule& rule) {

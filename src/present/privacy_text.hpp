@@ -14,6 +14,10 @@ std::string limits_text(const AuditResult& audit);
 
 /// Whether k or the bound caused most of the loss, in one sentence; empty if nothing was lost.
 std::string cause_text(const HideResult& result);
+/// Whether a local release's groups are blind. Like the next, it is a sentence, or empty.
+std::string in_view_text(const HideResult& result);
+/// The cells of known columns that show a secret.
+std::string secret_cells_text(const HideResult& result);
 
 /// Summaries for a terminal.
 std::string audit_text(const AuditResult& result);

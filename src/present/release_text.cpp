@@ -20,6 +20,10 @@ std::string verdict_text(const AuditResult& after) {
          paragraph(promise_text(after) + ' ' + limits_text(after));
 }
 
+std::string paragraph_if_any(const std::string& text) {
+  return text.empty() ? "" : paragraph(text);
+}
+
 std::string names_line(std::string_view heading, const std::vector<std::string>& names) {
   if (names.empty()) return "";
   return paragraph(fmt::format("{}: {}.", heading, listed(names, 3 * most_names)), "  ");
@@ -43,23 +47,18 @@ std::string loss_text(const HideResult& result) {
     if (result.lower_bound > 0)
       text += fmt::format("; no global rule set loses less than {:.4f}", result.lower_bound);
   }
-  const std::string cause = cause_text(result);
-  return paragraph(text + '.') + (cause.empty() ? "" : paragraph(cause));
+  return paragraph(text + '.') + paragraph_if_any(cause_text(result));
 }
 
-std::string in_view_text(const HideResult& result) {
-  const auto binds = [](const SecretFigures& secret) {
+bool any_bound(const AuditResult& audit) {
+  return std::ranges::any_of(audit.secrets, [](const SecretFigures& secret) {
     return secret.max_confidence < Fraction{1, 1};
-  };
-  if (result.global || std::ranges::none_of(result.after.secrets, binds)) return "";
-  if (result.rows_in_view == 0) {
-    return paragraph("The groups are blind: they do not show which of their rows has a secret.");
-  }
-  return paragraph(
-      fmt::format("The groups are blind, but for {} with a secret that is too common nearby, or "
-                  "too easily linked, "
-                  "and was diluted in view: a reader who knows everyone's known cells may find it.",
-                  counted(result.rows_in_view, "row")));
+  });
+}
+
+// They are no part of the column's figures.
+Count secret_cells(const ColumnOutcome& column, const AuditResult& after) {
+  return after.baskets ? 0 : after.all_rows.covered - column.cells;
 }
 
 std::string columns_text(const HideResult& result) {
@@ -90,14 +89,16 @@ std::string shown(const std::string& label) {
   return label.empty() ? "(missing)" : label;
 }
 
-std::string rules_text(const ColumnOutcome& column, bool baskets) {
+std::string rules_text(const ColumnOutcome& column, const AuditResult& after) {
   constexpr std::size_t most_rules = 40;
+  const bool baskets = after.baskets;
   if (std::ranges::all_of(column.placements, [](const Placement& one) {
         return one.is_value || one.released_values == 0;
       }))
     return paragraph("  " + column.name + ": unchanged");
   if (column.hidden_cells == column.cells && !baskets) {
-    return paragraph("  " + column.name + ": every value -> *");
+    return paragraph(fmt::format("  {}: every value{} -> *", column.name,
+                                 secret_cells(column, after) > 0 ? " but the secrets" : ""));
   }
   std::string text = paragraph("  " + column.name + ":");
   std::vector<std::string> unchanged;
@@ -137,14 +138,32 @@ std::string tradeoffs_text(const HideResult& result) {
 
 }  // namespace
 
+std::string in_view_text(const HideResult& result) {
+  if (result.global || !any_bound(result.after)) return "";
+  if (result.rows_in_view == 0)
+    return "The groups are blind: they do not show which of their rows has a secret.";
+  return fmt::format(
+      "The groups are blind, but for {} with a secret that is too common nearby, or too easily "
+      "linked, and was diluted in view: a reader who knows everyone's known cells may find it.",
+      counted(result.rows_in_view, "row"));
+}
+
+std::string secret_cells_text(const HideResult& result) {
+  std::vector<std::string> counts;
+  for (const ColumnOutcome& column : result.columns) {
+    if (const Count cells = secret_cells(column, result.after); cells > 0)
+      counts.push_back(fmt::format("{} in {}", grouped(cells), column.name));
+  }
+  if (counts.empty()) return "";
+  return fmt::format("Cells that hold a secret are released as they are, and not counted here: {}.",
+                     listed(counts, most_names));
+}
+
 std::string cause_text(const HideResult& result) {
   if (result.loss == 0) return "";
   const Count k = result.after.policy.k;
   if (k == 1) return "The bound causes all of it.";
-  const auto binds = [](const SecretFigures& secret) {
-    return secret.max_confidence < Fraction{1, 1};
-  };
-  if (std::ranges::none_of(result.after.secrets, binds)) return "k causes all of it.";
+  if (!any_bound(result.after)) return "k causes all of it.";
   if (!result.loss_from_k) return "";
   return fmt::format("{} causes most of it: with no bound, k = {} would cost about {:.4f}.",
                      result.mostly_from_k() ? "k" : "The bound", k, *result.loss_from_k);
@@ -155,7 +174,8 @@ std::string hide_text(const HideResult& result) {
   const std::array<std::string, 2> headings{"Before", "After"};
   std::string text = verdict_text(result.after) + groups_text(audits, headings) + '\n' +
                      loss_text(result) + suppressed_text(result.suppressed_rows, result.after) +
-                     in_view_text(result) + columns_text(result) + '\n';
+                     paragraph_if_any(in_view_text(result)) + columns_text(result) + '\n' +
+                     paragraph_if_any(secret_cells_text(result));
   std::vector<std::string> identifiers;
   std::vector<std::string> flat;
   std::vector<std::string> means;
@@ -177,7 +197,7 @@ std::string hide_text(const HideResult& result) {
   if (result.global && !result.columns.empty()) {
     text += "\nRule set:\n";
     for (const ColumnOutcome& column : result.columns) {
-      text += rules_text(column, result.after.baskets);
+      text += rules_text(column, result.after);
     }
   }
   return text + tradeoffs_text(result);

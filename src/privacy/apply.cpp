@@ -126,6 +126,7 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
     refuse_missing_person(*person, sheet, {});
   }
   table.weights = weights;
+  assign_kept_roles(plan, table, job);
   refuse_mistakes(plan, table, person ? &*person : nullptr, sheet, source.cells, job);
   const SuppressedRows suppressed = suppressed_rows(plan, table, person ? &*person : nullptr);
   result.suppressed_rows = suppressed.rows;
@@ -177,8 +178,7 @@ Sheet generalize(const Plan& plan, const Sheet& sheet, Job& job) {
     return arranged_baskets(baskets, planned_labels(plan.columns[0], baskets.items), plan, sheet,
                             /*keep_order=*/true);
   }
-  Strings names;
-  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const Strings names = sheet.names();
   Sheet result{.source = sheet.source, .dialect = sheet.dialect};
   for (const ColumnPlan& rules : plan.columns) {
     job.check();

@@ -1,12 +1,8 @@
 #include "roughcut/privacy/audit.hpp"
 
-#include <fmt/format.h>
-
-#include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/telling_spellings.hpp"
 #include "roughcut/privacy/verdict.hpp"
-#include "roughcut/table/names.hpp"
 #include "roughcut/table/whole_source.hpp"
 
 namespace roughcut {
@@ -26,14 +22,10 @@ AuditResult audit(const Dataset& data, const AuditOptions& options, Job& job) {
   refuse_mistakes(subject, &data.sheet, options, job);
   std::optional<ItemizedSubject> itemized;
   AuditResult result = audit_subject(subject, options, {audit_listing_work}, itemized, job);
-  if (result.safe) refuse_unread_parts(data.sheet, options.baskets, options.table);
-  if (!result.safe || !result.groups_decide) return result;
-  if (const std::optional<std::string> name = column_with_telling_spellings(data.sheet, subject)) {
-    throw InputError(fmt::format(
-        "{}: column {} shows one value in two spellings, such as 1 and 1.0, which tell rows apart; "
-        "spell it in one way, as `roughcut hide` does",
-        subject.source(), in_quotes(*name)));
-  }
+  if (!result.safe) return result;
+  refuse_unread_parts(data.sheet, options.baskets, options.table);
+  if (!subject.baskets)
+    refuse_spellings_in(column_with_telling_spellings(data.sheet, subject), subject);
   return result;
 }
 

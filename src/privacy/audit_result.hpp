@@ -18,8 +18,9 @@ struct Leak {
     /// Several rows of one person do, together. The conditions are then those of each row, and only
     /// people are counted.
     linked,
-    finest,  ///< The conditions name a column that has cells finer than --finest; nothing is
-             ///< counted.
+    /// The conditions name a column that shows too much: cells finer than --finest, or sampling
+    /// weights that split a group. Nothing is counted.
+    finest,
   };
 
   Cause cause = Cause::bound;

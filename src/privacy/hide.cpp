@@ -63,6 +63,8 @@ Subject checked_subject(const Dataset& data, const HideOptions& options, bool gl
   }
   refuse_misplaced_suppression(data, options, global);
   Subject subject = read_subject(data, options.audit, job);
+  if (!subject.baskets && subject.released_columns().empty())
+    throw InputError(subject.source() + " has no column to release besides its people and weights");
   refuse_mistakes(subject, &data.sheet, options.audit, job);
   refuse_infeasible(subject);
   return subject;
@@ -117,7 +119,7 @@ class Hiding {
     } else {
       recoding = recoder_.local(requirements, options_.effort);
     }
-    if (options_.leave_room) {
+    if (options_.leave_room && suppresses()) {
       job_.notice(
           recoding.has_room
               ? "the rule set leaves over half of --suppress unused, as room for later batches, "
@@ -166,7 +168,8 @@ class Hiding {
         {options_.full_listing ? audit_listing_work : source_listing_work, /*exhaustive=*/false},
         itemized_, job_);
     // The source's audit may be cut short, but a release that changes nothing is audited in full.
-    if (std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {
+    if (result.before.leaks.empty() &&
+        std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {
           return column.unchanged_cells == column.cells;
         })) {
       result.before.safe = true;
@@ -297,7 +300,9 @@ void HideOptions::declare(Options& options) {
   options.add({"effort", "N", "The work to spend on the search, as a multiple of the default"},
               effort);
   options.flag("keep-order", keep_order_help, keep_order);
-  options.flag("tradeoff", "Also measure the loss at other bounds, to help choose one", tradeoff);
+  options.flag("tradeoff",
+               "With one secret, also measure the loss at other bounds, to help choose one",
+               tradeoff);
 }
 
 std::vector<Setting> hide_settings(std::vector<Setting> settings, const HideOptions& options,

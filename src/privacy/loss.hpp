@@ -44,7 +44,6 @@ class CellCosts {
   [[nodiscard]] double scale(Code value) const { return scales_[value]; }
   /// The height of `released_as(node)`, so an optimizer need not know about `fewest_values`.
   [[nodiscard]] double height(Node node) const { return heights_[node]; }
-  [[nodiscard]] double base(Code value) const { return bases_[value]; }
 
   /// The node itself, or its lowest ancestor that may be released.
   [[nodiscard]] Node released_as(Node node) const { return released_as_[node]; }

@@ -8,7 +8,7 @@ namespace roughcut {
 
 bool MeanCosts::suits(const Column& column) {
   constexpr double largest = 1e150;
-  const std::size_t recorded = column.numbers.size() - (column.missing ? 1 : 0);
+  const std::size_t recorded = column.present_numbers().size();
   return !column.numbers.empty() && recorded > 1 && std::abs(column.numbers[0]) < largest &&
          std::abs(column.numbers[recorded - 1]) < largest &&
          column.numbers[recorded - 1] - column.numbers[0] > 1 / largest;

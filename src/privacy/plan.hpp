@@ -111,10 +111,11 @@ struct Plan {
   Policy policy;  ///< Its `person` and `keep` are spelled as the columns are.
   /// The columns that are released, in order. Baskets have one, for the items.
   std::vector<ColumnPlan> columns;
-  std::vector<SecretPlan> secrets;   ///< In the order of Policy::all_secrets.
-  std::vector<std::string> ignored;  ///< Columns that --ignore left out.
-  std::string weight;                ///< The column that counts rows, if any.
-  std::vector<std::string> missing;  ///< Further spellings of a missing cell.
+  std::vector<SecretPlan> secrets;      ///< In the order of Policy::all_secrets.
+  std::vector<std::string> ignored;     ///< Columns that --ignore left out.
+  std::vector<std::string> describing;  ///< Columns to which --role gave a role that names nobody.
+  std::string weight;                   ///< The column that counts rows, if any.
+  std::vector<std::string> missing;     ///< Further spellings of a missing cell.
   bool baskets = false;
   std::vector<std::string> baskets_by;  ///< Empty if baskets came one to a line.
   std::optional<Suppression> suppression;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/policy_columns.hpp"
 #include "roughcut/privacy/secret_plans.hpp"
 #include "roughcut/table/numbers.hpp"
@@ -147,6 +148,7 @@ Plan outline_plan(const Dataset& data, const Subject& subject, const AuditOption
   const TableOptions table = settled_options(options, data.sheet).table;
   Plan plan{.policy = subject.policy,
             .secrets = plan_secrets(data, subject),
+            .describing = describing_columns(subject, options),
             .weight = table.weight.empty() ? "" : spelled(table.weight),
             .missing = table.cells.missing,
             .baskets = subject.baskets.has_value()};

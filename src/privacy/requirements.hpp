@@ -85,9 +85,6 @@ struct Requirements {
     return {counts.of(mark), counts.of(bounds[mark].among)};
   }
   [[nodiscard]] bool within_bounds(const Counts& counts) const;
-  [[nodiscard]] bool met_by(const Counts& counts) const {
-    return !too_few(counts.size) && within_bounds(counts);
-  }
 
   /// Whether the groups of equal rows are what is judged, and not sets of conditions.
   [[nodiscard]] bool judge_groups() const { return min_count == 1 && !limits_length(); }

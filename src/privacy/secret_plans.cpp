@@ -11,6 +11,7 @@
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/mistakes/missed_target.hpp"
+#include "roughcut/privacy/mistakes/planned_mistakes.hpp"
 #include "roughcut/privacy/planning.hpp"
 #include "roughcut/privacy/release/labels.hpp"
 #include "roughcut/table/folding.hpp"
@@ -138,8 +139,7 @@ class SimilarFinder {
       }
     }
     if (node.range && !column_.numbers.empty()) {
-      const auto numbers =
-          std::span(column_.numbers).first(column_.values - (column_.missing ? 1 : 0));
+      const auto numbers = column_.present_numbers();
       for (auto at = std::ranges::lower_bound(numbers, node.range->first);
            at != numbers.end() && *at < node.range->second; ++at) {
         codes.insert(static_cast<Code>(at - numbers.begin()));
@@ -247,7 +247,8 @@ void widen_secrets(Plan& plan, std::span<const Column* const> columns, const std
                      .kind = rules.kind,
                      .role = plan.baskets ? ColumnPlan::Role::known : ColumnPlan::Role::target,
                      .target_values = std::move(part.values)};
-      if (secret.each_value || !own.target_values.empty()) widen_target(own, column, source, job);
+      if (!is_unrelated(plan, rules.name) && (secret.each_value || !own.target_values.empty()))
+        widen_target(own, column, source, job);
       part.values = std::move(own.target_values);
       occurs |= std::ranges::count(codes_of(part, column), true) > 0;
     }

@@ -12,4 +12,10 @@ namespace roughcut {
 std::optional<std::string> column_with_telling_spellings(const Sheet& sheet,
                                                          const Subject& subject);
 
+/// A known column with two spellings of a value, whether or not they tell.
+std::optional<std::string> column_with_two_spellings(const Sheet& sheet, const Subject& subject);
+
+/// Throws InputError if a column is given, in place of calling the subject safe.
+void refuse_spellings_in(const std::optional<std::string>& column, const Subject& subject);
+
 }  // namespace roughcut

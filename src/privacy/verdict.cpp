@@ -74,14 +74,39 @@ bool count_groups(AuditResult& result, const Subject& subject, const GroupCounts
   return !suspect && links.empty();
 }
 
+// That a cell with a secret gives a secret away is true, but tells a steward least.
+void put_masks_last(std::vector<Breach>& breaches, const Subject& subject,
+                    const Vocabulary& vocabulary) {
+  const auto kind_of = [&](const Breach& breach) {
+    const Mark mark = breach.exposure.mark;
+    return std::pair(breach.cause, mark == everyone ? 0 : subject.requirements.bounds[mark].secret);
+  };
+  const auto is_mask = [&](Item item) {
+    const ItemMeaning& meaning = vocabulary.conditions[item];
+    const auto masked = subject.masked.find(meaning.column);
+    return masked != subject.masked.end() && meaning.node == masked->second.mask() &&
+           masked->second.is_secret(meaning.node);
+  };
+  for (auto first = breaches.begin(); first != breaches.end();) {
+    const auto end = std::find_if(first, breaches.end(), [&](const Breach& breach) {
+      return kind_of(breach) != kind_of(*first);
+    });
+    std::stable_partition(first, end, [&](const Breach& breach) {
+      return std::ranges::none_of(breach.items, is_mask);
+    });
+    first = end;
+  }
+}
+
 // Also settles the verdict, which the groups alone did not.
 void list_leaks(AuditResult& result, const Subject& subject, const GroupCounts& overall, Count top,
                 Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized, Job& job) {
   if (!itemized) itemized = itemize(subject, job);
-  const WorstBreaches worst = worst_breaches(itemized->population, subject.requirements,
-                                             static_cast<std::size_t>(top), thoroughness, job);
+  WorstBreaches worst = worst_breaches(itemized->population, subject.requirements,
+                                       static_cast<std::size_t>(top), thoroughness, job);
   result.safe = worst.safe;
   result.more_leaks = worst.more;
+  put_masks_last(worst.listed, subject, itemized->vocabulary);
   for (const Breach& breach : worst.listed) {
     job.check_all_but_time();
     result.leaks.push_back(leak_of(subject, itemized->vocabulary, overall, breach,

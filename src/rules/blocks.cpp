@@ -77,20 +77,19 @@ struct SortedClasses {
 
 struct BlockFinder::State {
   const Vocabulary& vocabulary;
-  bool test_missing;
   Job& job;
   SortedClasses classes;
   ItemIndex index{classes.rows, 1, true, job};
 };
 
-BlockFinder::BlockFinder(const Itemized& data, bool test_missing, Job& job)
-    : state_(new State{data.vocabulary, test_missing, job, SortedClasses(data.rows)}) {}
+BlockFinder::BlockFinder(const Itemized& data, Job& job)
+    : state_(new State{data.vocabulary, job, SortedClasses(data.rows)}) {}
 
 BlockFinder::~BlockFinder() = default;
 
 Blocks BlockFinder::blocks_of(const RuleView& rule) const {
   if (rule.count == rule.covered) return {};
-  const auto& [vocabulary, test_missing, job, classes, index] = *state_;
+  const auto& [vocabulary, job, classes, index] = *state_;
   job.check();
   std::vector<bool> mentioned(vocabulary.columns.size());
   for (const Item item : rule.items) mentioned[vocabulary.conditions[item].column] = true;
@@ -108,9 +107,7 @@ Blocks BlockFinder::blocks_of(const RuleView& rule) const {
     if (supports(position)) continue;
     for (const Item item : index.items_at(position)) {
       if (local_numbers[item] != no_item) continue;
-      const ItemMeaning& condition = vocabulary.conditions[item];
-      if (mentioned[condition.column]) continue;
-      if (!test_missing && condition.form == ItemMeaning::Form::missing) continue;
+      if (mentioned[vocabulary.conditions[item].column]) continue;
       usable.push_back(item);
       local_numbers[item] = 0;
     }

@@ -21,9 +21,7 @@ using Blocks = std::vector<std::vector<Item>>;
 /// and the choice does not depend on the order of the rows.
 class BlockFinder {
  public:
-  /// A model cannot test for a missing cell, so it passes `test_missing = false`; a class that only
-  /// such a test would separate then stays unblocked.
-  BlockFinder(const Itemized& data, bool test_missing, Job& job);
+  BlockFinder(const Itemized& data, Job& job);
   ~BlockFinder();
   BlockFinder(const BlockFinder&) = delete;
   BlockFinder& operator=(const BlockFinder&) = delete;

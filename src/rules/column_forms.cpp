@@ -111,7 +111,7 @@ bool take_form_word(std::string_view word, ColumnForm& form) {
 
 bool looks_like_shares(const Column& column) {
   return column.kind == Kind::number && column.unit == Unit::none &&
-         are_shares(known_numbers(column));
+         are_shares(column.present_numbers());
 }
 
 void refuse_other_scale(const RuleSet& rules, const Column& column, std::string_view source) {
@@ -122,7 +122,7 @@ void refuse_other_scale(const RuleSet& rules, const Column& column, std::string_
         "% sign, or the bounds as shares and without READ ... AS {{percent}}",
         rules.source, in_quotes(column.name), source));
   }
-  if (!in_percent && column.unit == Unit::percent && !are_shares(known_numbers(column)) &&
+  if (!in_percent && column.unit == Unit::percent && !are_shares(column.present_numbers()) &&
       are_shares(bounds_on(rules, column.name))) {
     throw InputError(
         fmt::format("{} bounds column {} by shares such as 0.9, and {} has percentages there; "

@@ -42,7 +42,9 @@ class LargestSearch {
       }
     }
     LargestRules all = dealt(shares);
-    all.has_more |= labels.size() < counts.size();
+    if (labels.size() == counts.size()) return all;
+    if (all.rules.size() < wanted_.most) return of_all();  // The rarer labels may have rules.
+    all.has_more = true;
     return all;
   }
 

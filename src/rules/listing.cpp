@@ -58,8 +58,7 @@ class Listing {
         .max_length = options.max_length ? *options.max_length : unlimited,
         .to_every_item = data.vocabulary.concludes_items};
     result_.declarations = plan.declarations;
-    if (plan.blocks_from != nullptr && !options.count)
-      finder_.emplace(*plan.blocks_from, true, job);
+    if (plan.blocks_from != nullptr && !options.count) finder_.emplace(*plan.blocks_from, job);
   }
 
   MinedRules make(const RuleStream& stream) && {
@@ -70,7 +69,8 @@ class Listing {
     const bool needs_all = measures.sort != Measure::count ||
                            std::ranges::count(measures.further(), Measure::fisher_p) > 0;
 
-    if (!options_.min_support || (options_.top && !needs_all && !filters_late)) {
+    const bool wants_all = options_.min_support || (options_.count && !options_.top);
+    if (!wants_all || (options_.top && !needs_all && !filters_late)) {
       list_largest(needs_all || filters_late);
     } else if (options_.count && !filters_late) {
       count();

@@ -60,7 +60,14 @@ ItemMarks items_under(const Itemized& data, const std::string& name, std::string
   return marks;
 }
 
-void set_aside(ItemRows& rows, const ItemMarks& items) {
+// A node above one of them goes too, since it would stand for that item.
+void set_aside(ItemRows& rows, ItemMarks items) {
+  for (auto item = static_cast<Item>(items.size()); item-- > 0;) {
+    if (items[item] && rows.parents[item] != no_item) items[rows.parents[item]] = true;
+  }
+  for (Item& parent : rows.parents) {
+    if (parent != no_item && items[parent]) parent = no_item;
+  }
   std::size_t kept = 0;
   std::size_t at = 0;
   for (std::size_t& end : rows.starts) {
@@ -99,9 +106,12 @@ Itemized basket_items(const Dataset& data, const RulesOptions& options, RuleSet&
     items = itemize(baskets, taxonomy, target);
   }
   job.check();
-  for (const std::string& name : options.mining.must_not_use) {
-    set_aside(items.rows, items_under(items, name, "--must-not-use"));
-  }
+  // All are found first, since setting one aside cuts the tree.
+  std::vector<ItemMarks> unused;
+  unused.reserve(options.mining.must_not_use.size());
+  for (const std::string& name : options.mining.must_not_use)
+    unused.push_back(items_under(items, name, "--must-not-use"));
+  for (ItemMarks& marks : unused) set_aside(items.rows, std::move(marks));
   return items;
 }
 

@@ -66,7 +66,7 @@ void make_target_ranges(Question& question, const std::vector<std::string>& want
 bool is_quantity(const Table& table, std::size_t column) {
   const Column& cells = table.columns[column];
   return (cells.kind == Kind::number || cells.kind == Kind::date) && !table.nominal[column] &&
-         !cells.names_rows && known_numbers(cells).size() > most_numeric_labels;
+         !cells.names_rows && cells.present_numbers().size() > most_numeric_labels;
 }
 
 void QuestionOptions::declare_target(Options& options) {

@@ -304,6 +304,7 @@ std::string plan_to_json(const Plan& plan) {
             {"baskets", plan.baskets},
             {"baskets_by", plan.baskets_by},
             {"columns", Json::array()}};
+  if (!plan.describing.empty()) body["describing"] = plan.describing;
   if (plan.suppression) {
     body["suppress"] = {{"budget", plan.suppression->budget.text()},
                         {"salt", std::to_string(plan.suppression->salt)}};
@@ -331,6 +332,7 @@ Plan plan_from_json(std::string_view text, const std::string& source) {
     read_version_1_secret(saved, plan);
   } else {
     read_secrets(saved, plan);
+    if (const auto describing = saved.find("describing")) plan.describing = describing->texts();
     if (const auto suppress = saved.find("suppress"))
       plan.suppression = read_suppression(*suppress, plan);
   }

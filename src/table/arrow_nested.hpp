@@ -20,7 +20,7 @@ inline bool is_nested(std::string_view format) {
 /// Where, in its child array, the list at that place in the slice starts.
 std::int64_t list_start(std::string_view format, const Slice& slice, std::size_t at);
 
-/// A column whose cells are the values' JSON text, as a JSON file would give them.
+/// A column whose cells are the values in JSON's notation, so that equal ones are one value.
 SheetColumn nested_as_text(const ArrowSchema& type, const Slices& slices, const std::string& place);
 
 }  // namespace roughcut

@@ -9,6 +9,7 @@ namespace roughcut {
 struct Band {
   double low = 0;
   double high = 0;
+  bool excludes_low = false;
   bool excludes_high = false;
 };
 

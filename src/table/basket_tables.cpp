@@ -27,17 +27,12 @@ namespace {
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> yes_and_no{
     {{"true", "false"}, {"yes", "no"}, {"y", "n"}, {"t", "f"}, {"x", "-"}}};
 
-bool is_gap(std::string_view cell) {
-  return cell.empty() || cell == "?" || is_missing_word(cell);
-}
-
 std::optional<double> amount_of(std::string_view cell) {
   for (const auto& [yes, no] : yes_and_no) {
     if (spells(cell, yes)) return 1;
     if (spells(cell, no)) return 0;
   }
-  auto number = parse_written_number(cell, '.');
-  if (!number) number = parse_written_number(cell, ',');
+  const auto number = parse_written_number(cell);
   return number ? std::optional(number->value) : std::nullopt;
 }
 
@@ -55,7 +50,7 @@ struct Amounts {
     std::vector<bool> is_word(used.size());
     for (Code code = 0; code < used.size(); ++code) {
       const std::string text = used[code] != 0 ? column.text(code) : std::string();
-      if (is_gap(trimmed(text))) continue;
+      if (is_missing_cell(trimmed(text))) continue;
       const auto amount = amount_of(trimmed(text));
       empty = false;
       is_word[code] = !amount;
@@ -165,7 +160,7 @@ std::vector<Code> items_of_entries(const BasketColumns& layout, std::size_t plac
       if (amounts.of_entry[code] > 0) codes[code] = items.code_of(column.name);
     } else if (!layout.are_items) {
       codes[code] = items.code_of(trimmed(column.text(code)));
-    } else if (const std::string cell = column.text(code); !is_gap(cell)) {
+    } else if (const std::string cell = column.text(code); !is_missing_cell(cell)) {
       codes[code] = items.code_of(column.name + '=' + cell);
     }
   }

@@ -102,8 +102,7 @@ std::vector<std::size_t> columns_beside_baskets(const Sheet& sheet, const Basket
   std::vector<bool> named(sheet.columns.size());
   for (const std::string& name : baskets.by) named[sheet.column_index(name, "--baskets-by")] = true;
   if (!table.weight.empty()) named[sheet.column_index(table.weight, "--weight")] = true;
-  Strings names;
-  for (const SheetColumn& column : sheet.columns) names.push_back(column.name);
+  const Strings names = sheet.names();
   for (const std::string& name : table.ignore) {
     if (const auto place = find_name(name, names)) named[*place] = true;
   }

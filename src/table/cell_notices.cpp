@@ -97,7 +97,7 @@ std::string serial_days(const Column& column, std::string_view advice) {
 
 std::string durations(const Column& column) {
   if (column.unit != Unit::duration) return {};
-  const Code last = column.values - (column.missing ? 2 : 1);
+  const Code last = column.present_values() - 1;
   return fmt::format("column {} is read as seconds, so {} is {}", in_quotes(column.name),
                      column.spelling(last), column.label(last));
 }

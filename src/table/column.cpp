@@ -45,7 +45,7 @@ std::string Column::spelling(Code code) const {
 std::optional<Code> Column::find(std::string_view text) const {
   text = trimmed(text);
   if (text.empty() || text == "?") return missing;
-  const Code present = values - (missing ? 1 : 0);
+  const Code present = present_values();
   std::optional<Code> found;
   if (kind == Kind::number || kind == Kind::date) {
     if (is_missing_word(text)) return missing;
@@ -66,7 +66,7 @@ std::optional<Code> Column::find(std::string_view text) const {
   std::string alias = plain_form(text);
   if (const auto plain = search(texts, present, std::string_view(alias))) return plain;
   if (const auto number = number_in(text, decimal_mark)) alias = format_number(*number);
-  if (const auto date = parse_date(text, date_order)) alias = format_date(*date);
+  if (const auto date = parse_date(text, date_order, first_year)) alias = format_date(*date);
   if (const auto time = parse_time_of_day(text)) alias = format_time(*time);
   const auto next = std::ranges::lower_bound(aliases, std::pair(alias, Code{0}));
   if (next == aliases.end() || next->first != alias) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +59,12 @@ struct Column {
   /// Its values name rows or people and do not describe them, so no rule should use it.
   bool names_rows = false;
 
+  /// How many values there are without the missing one, which are the first codes.
+  [[nodiscard]] Code present_values() const { return values - (missing ? 1 : 0); }
+  /// Their `numbers`, in rising order.
+  [[nodiscard]] std::span<const double> present_numbers() const {
+    return std::span(numbers).first(numbers.empty() ? 0 : present_values());
+  }
   /// The value in the form that rules, models and plans use: `1.5`, `2024-03-01`; "" if missing.
   [[nodiscard]] std::string label(Code code) const;
   [[nodiscard]] std::string spelling(Code code) const;

@@ -22,7 +22,7 @@ std::optional<std::string_view> decimals_of(std::string_view cell) {
 
 // Such as -1.5 or 2,500, which no code is.
 bool is_other_number(std::string_view cell) {
-  return parse_written_number(cell, '.') || parse_written_number(cell, ',');
+  return parse_written_number(cell).has_value();
 }
 
 bool is_padded(std::string_view decimals) {

@@ -183,9 +183,8 @@ class ColumnBuilder {
   [[nodiscard]] std::size_t rows() const { return codes_.size(); }
   [[nodiscard]] bool nearly_all_distinct() const { return nearly_all_distinct_; }
 
-  SheetColumn finish(std::string name, Kind stored_as = Kind::text) && {
+  SheetColumn finish(std::string name) && {
     return {.name = std::move(name),
-            .stored_as = stored_as,
             .texts = std::move(dictionary_).texts(),
             .codes = std::move(codes_)};
   }

@@ -50,6 +50,7 @@ constexpr std::string_view row_counts[] = {"n", "count", "freq", "frequency"};
 constexpr std::string_view date_words[] = {"date",     "dob",   "birthdate", "birthday",
                                            "datetime", "datum", "fecha"};
 // In `bmi_at_diagnosis` and `time per question`, the last word is not what the name is of.
+constexpr std::string_view addressing_words[] = {"ship", "bill", "sold", "deliver", "mail"};
 constexpr std::string_view prepositions[] = {"at",   "per",   "before", "after",
                                              "from", "until", "pre",    "post"};
 
@@ -135,6 +136,11 @@ NamedAs named_as(std::string_view name) {
   if (words.empty()) return NamedAs::nothing;
   const std::string& last = words.back();
   if (is_among(last, key_words) || (words.size() > 1 && words[0] == "id")) return NamedAs::key;
+  // `paid_date` and `ship_to_zip`, but not `paid_to_date` or `distance_to_zip`.
+  const std::string_view before_last = words.size() > 1 ? std::string_view(words.end()[-2]) : "";
+  if (last == "date" && words.size() == 2 && before_last != "to" && before_last != "since")
+    return NamedAs::date;
+  if (is_among(last, postcode_words) && is_among(words[0], addressing_words)) return NamedAs::code;
   if (has_any(words, measure_words) || is_among(last, measure_ends) ||
       (words.size() > 1 && is_among(words[0], counting_words)))
     return NamedAs::measure;

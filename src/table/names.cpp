@@ -92,6 +92,13 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("'{}...'", text.substr(0, end));
 }
 
+std::string shell_word(const std::string& text) {
+  if (text.find_first_of(" \t\n\"'`$&|;<>()*?!#[]{}~\\") == std::string::npos) return text;
+  std::string word = "'";
+  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return word + "'";
+}
+
 std::string columns_in_words(std::span<const std::string> names) {
   constexpr std::size_t most = 5;
   if (names.size() == 1) return "column " + in_quotes(names[0]);

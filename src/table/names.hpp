@@ -27,6 +27,9 @@ std::size_t find_column(std::string_view wanted, const Strings& names, std::stri
 /// The text in single quotes, cut short if it is too long for a message.
 std::string in_quotes(std::string_view text);
 
+/// The text as one word of a shell command, for a fix that the user can paste.
+std::string shell_word(const std::string& text);
+
 /// `column 'a'`, `columns 'a' and 'b'`, or `columns 'a', 'b', 'c', 'd', 'e' and 12 more`, for a
 /// notice that must stay one line.
 std::string columns_in_words(std::span<const std::string> names);

@@ -11,6 +11,7 @@
 #include "roughcut/table/durations.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/used_entries.hpp"
 
 namespace roughcut {
 namespace {
@@ -129,11 +130,12 @@ std::optional<bool> sheet_prefers(const Sheet& sheet, Notation first, Notation s
   std::optional<bool> preference;
   for (const SheetColumn& column : sheet.columns) {
     if (column.stored_as != Kind::text || column.typed_numerals) continue;
+    const std::vector<std::uint8_t> used = used_entries(column);
     bool first_fits = true;
     bool second_fits = true;
     for (Code code = 0; code < column.texts.size() && (first_fits || second_fits); ++code) {
       const std::string_view cell = trimmed(column.texts[code]);
-      if (cell.empty() || cell == "?" || cell == "*" || is_missing_word(cell)) continue;
+      if (used[code] == 0 || cell == "*" || is_missing_cell(cell)) continue;
       first_fits = first_fits && fits(cell, first);
       second_fits = second_fits && fits(cell, second);
     }

@@ -91,7 +91,9 @@ std::optional<double> parse_number(std::string_view text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error != std::errc{} || end != text.end()) return std::nullopt;
-  if (number >= largest_exact_whole && is_long_whole(text)) return std::nullopt;
+  if (number >= largest_exact_whole && text.find_first_of("eE") == text.npos &&
+      is_long_whole(text.substr(0, text.find('.'))))
+    return std::nullopt;
   return negative && number != 0 ? -number : number;
 }
 
@@ -137,6 +139,15 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text, char de
   const auto number = parse_number(plain->append(text));
   if (!number) return std::nullopt;
   return WrittenNumber{negative && *number != 0 ? -*number : *number, unit};
+}
+
+std::optional<WrittenNumber> parse_written_number(std::string_view text) {
+  const std::optional<WrittenNumber> number = parse_written_number(text, '.');
+  return number ? number : parse_written_number(text, ',');
+}
+
+bool is_missing_cell(std::string_view cell) {
+  return cell.empty() || cell == "?" || is_missing_word(cell);
 }
 
 bool looks_like_code(std::string_view text) {

@@ -24,10 +24,15 @@ struct WrittenNumber {
 /// Reads a number as people write it too: `1,234.5`, `1 234,5`, `$12`, `12 %`, `(1.50)`.
 std::optional<WrittenNumber> parse_written_number(std::string_view text, char decimal_mark);
 
+/// With a decimal point, or else a comma: for a cell whose column's notation is not known.
+std::optional<WrittenNumber> parse_written_number(std::string_view text);
+
 /// Whether the text has the shape of a code: `042`, `V08`, `E11.9`, or a very long run of digits.
 bool looks_like_code(std::string_view text);
 
 /// Whether the text means "missing" among numbers or dates: NA, NaN, null, #DIV/0! and so on.
 bool is_missing_word(std::string_view text);
+/// The same, or empty, or `?`.
+bool is_missing_cell(std::string_view cell);
 
 }  // namespace roughcut

@@ -154,13 +154,15 @@ class ColumnReader {
     return true;
   }
 
-  void settle_century(Reading& reading) {
+  [[nodiscard]] Century century_for(std::span<const double> dates) const {
     const CellOptions& options = notation_.options();
     const std::optional<int> known =
         options.first_year ? options.first_year : options.earlier.first_year;
-    const Century century =
-        known ? Century{*known}
-              : century_of(cells_, reading.values, is_named_as_birth(source_.name));
+    return known ? Century{*known} : century_of(cells_, dates, is_named_as_birth(source_.name));
+  }
+
+  void settle_century(Reading& reading) {
+    const Century century = century_for(reading.values);
     if (century.doubtful && !only_labels_) {
       refuse(*century.doubtful,
              "could be in either century; give the earliest year that two digits stand for, as in "
@@ -251,6 +253,12 @@ class ColumnReader {
     Words words = source_.typed_numerals
                       ? read_words(cells_, Notation(notation_.sheet(), typed), numerals)
                       : read_words(cells_, notation_, numerals);
+    if (!words.dates.empty()) column_.first_year = century_for(words.dates).first_year;
+    for (auto& [alias, cell] : words.aliases) {
+      if (column_.first_year == usual_first_year) break;
+      if (const auto date = parse_date(cells_[cell], words.date_order, column_.first_year))
+        alias = format_date(*date);
+    }
     // In a release, the days that were not generalized stand among labels such as `2024-03`.
     for (Code cell = 0; cell < cells_.size(); ++cell) {
       const auto seconds = named_as_ == NamedAs::date ? parse_numeric_date(cells_[cell])

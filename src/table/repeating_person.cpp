@@ -111,15 +111,20 @@ bool agrees_within(const Column& column, const Pairs& pairs) {
          differences <= most_share_of_chance * by_chance;
 }
 
+bool has_fractions(const Column& column) {
+  return std::ranges::any_of(column.numbers,
+                             [](double number) { return number - std::floor(number) > 0; });
+}
+
 bool could_be_identifiers(const Column& column) {
-  const auto is_fraction = [](double number) { return number - std::floor(number) > 0; };
-  return column.values >= fewest_values && column.kind != Kind::date &&
-         std::ranges::none_of(column.numbers, is_fraction);
+  return column.values >= fewest_values && column.kind != Kind::date && !has_fractions(column);
 }
 
 bool is_named_for_someone(const Table& table, const Column& column) {
   constexpr Count rows_of_a_group = 5;
   const bool has_many = column.values >= fewest_values / 2;
+  // A key may have a point, but `word_freq_email` only ends as a key's name does.
+  if (named_as(column.name) != NamedAs::key && has_fractions(column)) return false;
   switch (named_for(column.name)) {
     case NamedFor::person_key:
     case NamedFor::household_key:

@@ -201,7 +201,7 @@ class RoleFinder {
   std::size_t index_;
   bool counts_only_;
   const Column& column_ = table_.columns[index_];
-  Code values_ = column_.values - (column_.missing ? 1 : 0);
+  Code values_ = column_.present_values();
   NamedAs named_ = named_as(column_.name);
   std::optional<Repetition> repetition_;  // Counted only for a column that needs it.
 };

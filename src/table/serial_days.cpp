@@ -19,8 +19,7 @@ double seconds_of_serial(double serial) {
 std::optional<double> parse_serial_day(std::string_view text) {
   const auto is_of_a_number = [](char byte) { return byte != '-' && byte != '/' && byte <= '9'; };
   if (!std::ranges::all_of(text, is_of_a_number)) return std::nullopt;
-  auto number = parse_written_number(text, '.');
-  if (!number) number = parse_written_number(text, ',');
+  const auto number = parse_written_number(text);
   if (!number || !number->unit.empty() || !is_serial_day(number->value)) return std::nullopt;
   // A saved fraction of a day has too few digits for more than whole seconds.
   return std::round(seconds_of_serial(number->value));

@@ -36,6 +36,12 @@ std::size_t RowPlaces::line(Row row) const {
   return last.line + (row - last.row);
 }
 
+Strings Sheet::names() const {
+  Strings all;
+  for (const SheetColumn& column : columns) all.push_back(column.name);
+  return all;
+}
+
 std::string Sheet::place(Row row) const {
   return fmt::format("{}, {} {}", source, places.unit, places.line(row));
 }
@@ -46,9 +52,7 @@ std::size_t Sheet::column_index(std::string_view name, std::string_view option) 
     const std::size_t place = (last_found + step) % columns.size();
     if (columns[place].name == name) return last_found = place;
   }
-  Strings names;
-  for (const SheetColumn& column : columns) names.push_back(column.name);
-  return find_column(name, names, source, option);
+  return find_column(name, names(), source, option);
 }
 
 Sheet make_sheet(const std::vector<std::string>& header,
@@ -107,7 +111,10 @@ void check_shape(std::string_view place, std::size_t columns, std::size_t rows) 
 }
 
 Sheet take_rows(const Sheet& sheet, std::span<const Row> rows) {
-  Sheet taken{.source = sheet.source, .dialect = sheet.dialect, .basket_lines = sheet.basket_lines};
+  Sheet taken{.source = sheet.source,
+              .dialect = sheet.dialect,
+              .basket_lines = sheet.basket_lines,
+              .header_is_stated = sheet.header_is_stated};
   taken.places.unit = sheet.places.unit;
   for (Row row = 0; row < rows.size(); ++row) taken.places.mark(row, sheet.places.line(rows[row]));
   const auto take = [&](const SheetColumn& column) {

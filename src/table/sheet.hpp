@@ -93,6 +93,7 @@ struct Sheet {
   std::string hidden;
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns[0].codes.size(); }
+  [[nodiscard]] Strings names() const;
   /// Where a row came from, for messages: "data.csv, line 12".
   [[nodiscard]] std::string place(Row row) const;
   /// The column of that name, ignoring case and spaces if no name is exactly that. Throws

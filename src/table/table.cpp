@@ -103,9 +103,14 @@ void TableOptions::declare(Options& options) {
   cells.declare(options);
 }
 
+Strings Table::names() const {
+  Strings all;
+  for (const Column& column : columns) all.push_back(column.name);
+  return all;
+}
+
 std::size_t Table::column_index(std::string_view name, std::string_view option) const {
-  Strings names;
-  for (const Column& column : columns) names.push_back(column.name);
+  Strings names = this->names();
   for (const std::string& left_out : ignored) names.push_back(left_out);
   const std::size_t index = find_column(name, names, source, option);
   if (index >= columns.size()) {

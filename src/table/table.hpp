@@ -59,6 +59,7 @@ struct Table {
   Count total_weight = 0;
 
   [[nodiscard]] Count weight(Row row) const { return weights.empty() ? 1 : weights[row]; }
+  [[nodiscard]] Strings names() const;
   /// As Sheet::column_index.
   [[nodiscard]] std::size_t column_index(std::string_view name, std::string_view option) const;
 };

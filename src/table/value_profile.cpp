@@ -10,13 +10,6 @@
 #include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
-namespace {
-
-Code present_values(const Column& column) {
-  return column.values - (column.missing ? 1 : 0);
-}
-
-}  // namespace
 
 std::vector<Count> rows_by_value(const Table& table, const Column& column) {
   std::vector<Count> counts(column.values);
@@ -25,9 +18,9 @@ std::vector<Count> rows_by_value(const Table& table, const Column& column) {
 }
 
 Repetition repetition_of(const Table& table, const Column& column) {
-  if (column.values == table.total_weight) return {.rows = present_values(column)};
+  if (column.values == table.total_weight) return {.rows = column.present_values()};
   std::vector<Count> counts = rows_by_value(table, column);
-  counts.resize(present_values(column));
+  counts.resize(column.present_values());
   if (counts.empty()) return {};
   const Count rows = std::reduce(counts.begin(), counts.end());
   const Count commonest = std::ranges::max(counts);
@@ -36,7 +29,7 @@ Repetition repetition_of(const Table& table, const Column& column) {
 
 TextShapes text_shapes(const Column& column) {
   constexpr Code most_sampled = 500;
-  const Code present = present_values(column);
+  const Code present = column.present_values();
   const Code step = present / most_sampled + 1;
   const Code sampled = (present + step - 1) / step;
   TextShapes shapes;
@@ -58,7 +51,7 @@ TextShapes text_shapes(const Column& column) {
 }
 
 NumberShapes number_shapes(const Column& column) {
-  const std::span numbers(column.numbers.data(), present_values(column));
+  const std::span numbers = column.present_numbers();
   NumberShapes shapes{
       .whole = std::ranges::all_of(numbers, [](double x) { return x == std::floor(x); }),
       .least = numbers.front(),
@@ -88,7 +81,7 @@ bool is_in_units(const Column& column) {
 
 Column numbers_among_words(const Column& column) {
   Column found{.kind = Kind::number};
-  for (Code code = 0; code < present_values(column); ++code) {
+  for (Code code = 0; code < column.present_values(); ++code) {
     if (const auto number = parse_written_number(column.texts[code], column.decimal_mark))
       found.numbers.push_back(number->value);
   }
@@ -101,7 +94,7 @@ Column numbers_among_words(const Column& column) {
 double repeats_by_chance(const Column& column) {
   constexpr Code neighbours = 8;
   double repeats = 0;
-  for (Code code = neighbours; code < present_values(column); code += neighbours) {
+  for (Code code = neighbours; code < column.present_values(); code += neighbours) {
     // At d values for each whole number, a draw meets an earlier one about d / 2 times.
     const double density = neighbours / (column.numbers[code] - column.numbers[code - neighbours]);
     repeats += neighbours * density / 2;

@@ -85,10 +85,17 @@ void merge(Texts& cells, const Reading& numerals) {
   if (only_numbers) std::ranges::replace_if(cells, is_missing_word, std::string_view());
   // A release spells each value one way, so there two spellings were two values.
   if (std::ranges::find(cells, "*") != cells.end()) return;
-  const Ranks ranks = ranks_of(numerals.values);
-  const std::vector<Code> chosen = shortest_cells(ranks, [&](Code cell) { return cells[cell]; });
-  for (Code cell = 0; cell < cells.size(); ++cell) {
-    if (!std::isnan(numerals.values[cell])) cells[cell] = cells[chosen[ranks.of_item[cell]]];
+  // Among words, `2%` and `2` may be two things.
+  for (const bool percent : {false, true}) {
+    std::vector<double> values = numerals.values;
+    for (Code cell = 0; cell < cells.size(); ++cell) {
+      if (cells[cell].ends_with('%') != percent) values[cell] = std::nan("");
+    }
+    const Ranks ranks = ranks_of(values);
+    const std::vector<Code> chosen = shortest_cells(ranks, [&](Code cell) { return cells[cell]; });
+    for (Code cell = 0; cell < cells.size(); ++cell) {
+      if (!std::isnan(values[cell])) cells[cell] = cells[chosen[ranks.of_item[cell]]];
+    }
   }
 }
 
@@ -100,6 +107,7 @@ Words read_words(Texts& cells, const Notation& notation, Numerals wanted) {
   if (numerals.read == 0 && !has_look_alikes) return {};
   if (numerals.read > 0 && wanted == Numerals::merged) merge(cells, numerals);
   Words words{.decimal_mark = numerals.decimal_mark, .date_order = numerals.date_order};
+  if (numerals.kind == Kind::date) words.dates = numerals.values;
   const auto format = numerals.unit == Unit::duration ? format_time
                       : numerals.kind == Kind::date   ? format_date
                                                       : format_number;

@@ -16,6 +16,7 @@ struct Words {
   std::vector<std::pair<std::string, Code>> aliases;
   char decimal_mark = '.';
   DateOrder date_order = DateOrder::unknown;
+  std::vector<double> dates;  ///< As Reading::values, if the numerals are dates.
 };
 
 /// What becomes of the numbers and dates among words.

@@ -119,7 +119,8 @@ std::vector<std::optional<Method>> choose_methods(const Table& table, const Taxo
   for (std::size_t index = 0; index < methods.size(); ++index) {
     if (methods[index] || !why_not_cut(table, taxonomies, target, index).empty()) continue;
     const Column& column = table.columns[index];
-    if (known_numbers(column).size() <= most_uncut_numbers || is_left_out(table, taxonomies, index))
+    if (column.present_numbers().size() <= most_uncut_numbers ||
+        is_left_out(table, taxonomies, index))
       continue;
     methods[index] = usual.suits(column) ? usual : Method();
   }
@@ -134,7 +135,7 @@ std::string interval_label(const Interval& interval) {
 }
 
 void replace_by_intervals(Column& column, const ColumnCuts& cuts) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   const auto intervals = static_cast<Code>(cuts.points.size() + 1);
   Column cut{.name = column.name, .codes = std::move(column.codes), .values = intervals};
   for (Code code = 0; code < intervals; ++code) {

@@ -61,7 +61,7 @@ Coarse coarse_in_file(std::string_view level, const Column& column, const Hierar
       std::size_t least = 0;
       const std::size_t* below = nullptr;
       for (std::size_t place = 0; place < line.labels.size(); ++place) {
-        std::size_t& height = heights[folded(line.labels[place])];
+        std::size_t& height = heights[line.labels[place]];
         least = std::max(place, below == nullptr || below == &height ? 0 : *below + 1);
         grew |= height < least;
         height = std::max(height, least);
@@ -69,14 +69,37 @@ Coarse coarse_in_file(std::string_view level, const Column& column, const Hierar
       }
     }
   }
-  return [heights = std::move(heights), wanted](std::string_view label) {
-    const auto found = heights.find(folded(label));
-    return found != heights.end() && found->second >= wanted;
-  };
+  // The value `other` may stand under the node `Other`, so a third spelling is taken for the finer.
+  std::map<std::string, std::size_t> lowest;
+  for (const auto& [label, height] : heights) {
+    std::size_t& least = lowest.try_emplace(folded(label), height).first->second;
+    least = std::min(least, height);
+  }
+  return
+      [heights = std::move(heights), lowest = std::move(lowest), wanted](std::string_view label) {
+        if (const auto found = heights.find(std::string(label)); found != heights.end())
+          return found->second >= wanted;
+        const auto found = lowest.find(folded(label));
+        return found != lowest.end() && found->second >= wanted;
+      };
+}
+
+// A postcode such as 31-154 has the form of a band.
+bool is_source_of_codes(const Column& column) {
+  return column.kind == Kind::text && holds_codes(column, false) && !holds_bands(column);
+}
+
+// A release's bands may overlap, so there only the role, the name or the other labels tell.
+bool is_release_of_codes(const Column& column) {
+  if (column.role == ColumnRole::code && !holds_bands(column)) return true;
+  for (Code code = 0; code < column.texts.size(); ++code) {
+    if (column.texts[code].ends_with('*') && has_code_shape(column.texts[code])) return true;
+  }
+  return named_as(column.name) == NamedAs::code && !holds_bands(column);
 }
 
 // A release's column is text whatever its source was, so each label is judged by its own form.
-Coarse coarse_by_form(std::string_view level, const Column& column) {
+Coarse coarse_by_form(std::string_view level, const Column& column, bool of_codes) {
   if (const auto period = period_named(level)) {
     return [period](std::string_view label) {
       const auto extent = period_of_label(label);
@@ -96,7 +119,11 @@ Coarse coarse_by_form(std::string_view level, const Column& column) {
   }
   const auto revision = diagnoses_in(column);
   const bool is_measure = column.role == ColumnRole::measure;
-  return [size = *size, revision, is_measure](std::string_view label) {
+  // Numeric codes have lost their leading zeros: 601 is 00601 beside 10001.
+  const bool is_numeric = !revision && !column.present_numbers().empty();
+  const std::size_t padded =
+      is_numeric ? code_length(column.label(column.present_values() - 1)) : 0;
+  return [size = *size, revision, is_measure, of_codes, padded](std::string_view label) {
     if (chapter_labelled(label) != nullptr) return true;
     const bool is_stem = label.ends_with('*');
     const auto diagnosis = revision && !is_stem ? parse_diagnosis(label, *revision) : std::nullopt;
@@ -106,10 +133,11 @@ Coarse coarse_by_form(std::string_view level, const Column& column) {
         code_length(diagnosis ? diagnosis->category + diagnosis->detail : label) - spare);
     if (is_stem || diagnosis) return length <= size;
     const auto extent = interval_of_label(label);
-    const bool is_band = extent && extent->below > std::nextafter(extent->from, extent->below);
+    const bool is_band = extent && extent->below > std::nextafter(extent->from, extent->below) &&
+                         !(of_codes && has_code_shape(label));
     if (!is_band) {
       return is_measure ? extent && size <= 1 && extent->from == std::floor(extent->from)
-                        : length == size && size > 1;
+                        : std::max(length, static_cast<double>(padded)) == size && size > 1;
     }
     // `30 to 39` is ten whole numbers.
     const double high = std::nextafter(extent->below, extent->from);
@@ -119,9 +147,10 @@ Coarse coarse_by_form(std::string_view level, const Column& column) {
   };
 }
 
-Coarse coarse_labels(std::string_view level, const Column& column, const Hierarchy* given) {
-  Coarse coarse =
-      given != nullptr ? coarse_in_file(level, column, *given) : coarse_by_form(level, column);
+Coarse coarse_labels(std::string_view level, const Column& column, const Hierarchy* given,
+                     bool of_codes) {
+  Coarse coarse = given != nullptr ? coarse_in_file(level, column, *given)
+                                   : coarse_by_form(level, column, of_codes);
   return [coarse = std::move(coarse)](std::string_view label) {
     return label.empty() || label == root_label || coarse(label);
   };
@@ -129,7 +158,7 @@ Coarse coarse_labels(std::string_view level, const Column& column, const Hierarc
 
 // One value is too few for `holds_codes` to judge by.
 bool holds_one_code(const Column& column, bool nominal) {
-  return column.values == (column.missing ? 2 : 1) && has_code_shape(column.label(0)) &&
+  return column.present_values() == 1 && has_code_shape(column.label(0)) &&
          (nominal || column.kind == Kind::text || named_as(column.name) == NamedAs::code);
 }
 
@@ -184,7 +213,7 @@ std::vector<std::optional<Described>> nodes_at(std::string_view level, const Col
 Taxonomy build_taxonomy_from(std::string_view level, const Column& column, bool nominal,
                              std::vector<Extent>* extents) {
   std::vector<std::optional<Described>> at_level = nodes_at(level, column, nominal);
-  const Coarse is_coarse = coarse_by_form(level, column);
+  const Coarse is_coarse = coarse_by_form(level, column, is_source_of_codes(column));
   Outline outline = outline_of(column, nominal);
   std::map<std::string, std::uint32_t> added;
   for (Code code = 0; code < column.values; ++code) {
@@ -201,7 +230,7 @@ Taxonomy build_taxonomy_from(std::string_view level, const Column& column, bool 
 
 std::vector<bool> releasable_nodes(std::string_view level, const Column& column,
                                    const Taxonomy& taxonomy, const Hierarchy* given) {
-  const Coarse is_coarse = coarse_labels(level, column, given);
+  const Coarse is_coarse = coarse_labels(level, column, given, is_source_of_codes(column));
   std::vector<bool> releasable(taxonomy.size(), true);
   for (Node node = taxonomy.root(); node-- > 0;) {
     releasable[node] = releasable[taxonomy.parent(node)] && is_coarse(taxonomy.label(node));
@@ -211,7 +240,7 @@ std::vector<bool> releasable_nodes(std::string_view level, const Column& column,
 
 std::optional<Code> finer_value(std::string_view level, const Column& column,
                                 const Hierarchy* given) {
-  const Coarse is_coarse = coarse_labels(level, column, given);
+  const Coarse is_coarse = coarse_labels(level, column, given, is_release_of_codes(column));
   for (Code code = 0; code < column.values; ++code) {
     if (!is_coarse(column.label(code))) return code;
   }

@@ -24,7 +24,7 @@ Inspection::ColumnSummary summarize(const Table& table, std::size_t index) {
   constexpr std::size_t most_examples = 4;
   const Column& column = table.columns[index];
   const std::vector<Count> counts = rows_by_value(table, column);
-  const Code present = column.values - (column.missing ? 1 : 0);
+  const Code present = column.present_values();
   Inspection::ColumnSummary summary{
       .name = column.name,
       .kind = column.kind,

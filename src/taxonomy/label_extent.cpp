@@ -71,8 +71,10 @@ std::optional<Extent> one_period(std::string_view text) {
 }  // namespace
 
 std::optional<Extent> interval_of_label(std::string_view label) {
-  if (const auto band = parse_band(label))
-    return Extent{band->low, band->excludes_high ? band->high : just(band->high).below};
+  if (const auto band = parse_band(label)) {
+    return Extent{band->excludes_low ? just(band->low).below : band->low,
+                  band->excludes_high ? band->high : just(band->high).below};
+  }
   if (!label.ends_with('+')) return with_ends(label, one_number);
   const auto least = one_number(label.substr(0, label.size() - 1));
   return least ? std::optional(Extent{.from = least->from}) : std::nullopt;

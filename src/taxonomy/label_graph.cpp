@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "roughcut/table/folding.hpp"
 #include "roughcut/taxonomy/taxonomy.hpp"
@@ -91,6 +92,13 @@ LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
   // A parent that is typed once with a no-break space, say, is no second node.
   std::unordered_map<std::string, Vertex> others;
   const auto usual = usual_spellings(hierarchy, column);
+  // The parent `NA` is North America, and not the missing value.
+  std::unordered_set<std::string_view> parents;
+  for (const Hierarchy::Line& line : hierarchy.lines) {
+    for (const std::string& label : line.labels) {
+      if (column.missing && label != line.labels[0]) parents.insert(label);
+    }
+  }
   const auto vertex_of = [&](std::string_view label) {
     const auto [entry, is_new] = known.try_emplace(label);
     Vertex& vertex = entry->second;
@@ -102,6 +110,7 @@ LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
       code = column.find(label);
     }
     if (!code && label.find('\'') != std::string_view::npos) code = column.find(unguarded(label));
+    if (code == column.missing && !label.empty() && parents.contains(label)) code.reset();
     const auto unused = static_cast<Vertex>(graph.labels.size());
     vertex = code ? graph.of_code[*code] : others.emplace(plain_form(label), unused).first->second;
     if (vertex == unused) graph.labels.emplace_back();

@@ -22,25 +22,13 @@ struct Named {
   bool compares = false;  ///< Written `COL>=5`, and not `COL=>=5`.
 };
 
-/// Names and values may both hold a sign, so the longest column name wins, and an exact one first.
 Named split_target(const std::string& text, const Table& table) {
-  constexpr const char* signs = "=<>";
-  for (const bool exact : {true, false}) {
-    for (std::size_t end = text.size(); end != 0 && end != std::string::npos;
-         end = text.find_last_of(signs, end - 1)) {
-      const std::string name = text.substr(0, end);
-      const std::string key = folded(name);
-      const bool known = std::ranges::any_of(table.columns, [&](const Column& column) {
-        return exact ? column.name == name : folded(column.name) == key;
-      });
-      if (!known) continue;
-      const std::size_t column = table.column_index(name, "--target");
-      if (end == text.size()) return {column};
-      return text[end] == '=' ? Named{column, text.substr(end + 1)}
-                              : Named{column, text.substr(end), true};
-    }
-  }
-  return {table.column_index(text.substr(0, text.find_first_of(signs)), "--target")};
+  const std::string name = target_column_name(text, table.names());
+  const std::size_t column = table.column_index(name, "--target");
+  const std::size_t end = name.size();
+  if (end == text.size()) return {column};
+  return text[end] == '=' ? Named{column, text.substr(end + 1)}
+                          : Named{column, text.substr(end), true};
 }
 
 /// Marks the codes that `wanted` means, and returns their label if there are any.
@@ -92,7 +80,7 @@ bool mark_matches(const ValuePattern& pattern, const Column& column, std::vector
 /// The column's values that begin most like `wanted`.
 std::string some_values(const Column& column, const std::string& wanted) {
   constexpr Code most = 8;
-  const Code present = column.values - (column.missing ? 1 : 0);
+  const Code present = column.present_values();
   if (!column.numbers.empty() && present > most && ValuePattern::parse(wanted, column))
     return fmt::format("run from {} to {}", column.label(0), column.label(present - 1));
   Code first = 0;
@@ -190,6 +178,21 @@ Target value_target(const std::vector<Named>& named, const Table& table,
 }
 
 }  // namespace
+
+std::string target_column_name(const std::string& target, const Strings& names) {
+  constexpr const char* signs = "=<>";
+  for (const bool exact : {true, false}) {
+    for (std::size_t end = target.size(); end != 0 && end != std::string::npos;
+         end = target.find_last_of(signs, end - 1)) {
+      std::string name = target.substr(0, end);
+      const std::string key = folded(name);
+      for (std::size_t at = 0; at < names.size(); ++at) {
+        if (exact ? names[at] == name : folded(names[at]) == key) return name;
+      }
+    }
+  }
+  return target.substr(0, target.find_first_of(signs));
+}
 
 bool Target::Conclusion::is_pattern(const Part& part) const {
   return std::ranges::find(patterns, part) != patterns.end();

@@ -41,6 +41,10 @@ struct Target {
   std::vector<Conclusion::Part> absent;
 };
 
+/// The start of `COL`, `COL=VALUE` or `COL>=VALUE` that names the column. Names and values may both
+/// hold a sign, so the longest of `names` wins, and an exact one first.
+std::string target_column_name(const std::string& target, const Strings& names);
+
 /// What becomes of a target value that occurs nowhere.
 enum class Absent { refused, allowed };
 

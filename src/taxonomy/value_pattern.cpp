@@ -12,6 +12,7 @@
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/built/outline.hpp"
 #include "roughcut/taxonomy/label_extent.hpp"
 
 namespace roughcut {
@@ -106,6 +107,28 @@ void refuse_short_prefix(std::string_view text, const Column& column) {
   }
 }
 
+// Beside 21201, the code 2134 may have been 02134, as a built taxonomy takes it.
+void refuse_prefix_of_unpadded(std::string_view text, const Column& column) {
+  const std::string digits(text.substr(0, text.size() - 1));
+  if (column.kind != Kind::number || column.role != ColumnRole::code || !is_numeral(digits) ||
+      !holds_codes(column, /*nominal=*/true))
+    return;
+  const std::size_t length = column.label(column.present_values() - 1).size();
+  for (Code code = 0; code < column.present_values() && digits.size() <= length; ++code) {
+    const std::string label = column.label(code);
+    const std::string padded = fmt::format("{:0>{}}", label, length);
+    if (!is_numeral(label) || label.starts_with(digits) == padded.starts_with(digits)) continue;
+    const auto filled = [&](char digit) {
+      const std::string full = digits + std::string(length - digits.size(), digit);
+      return full.substr(std::min(full.find_first_not_of('0'), length - 1));
+    };
+    throw InputError(fmt::format(
+        "column {} has the code {}, which may have been {}, so {} could be meant in two ways; "
+        "write a range, such as {}..{}",
+        in_quotes(column.name), label, padded, text, filled('0'), filled('9')));
+  }
+}
+
 }  // namespace
 
 const std::vector<std::string>& ValuePattern::scale_names() {
@@ -158,6 +181,7 @@ std::optional<ValuePattern> ValuePattern::parse(std::string_view text, const Col
                     in_quotes(column.name), in_quotes(text)));
   }
   if (scale == Scale::diagnosis && is_prefix(text)) refuse_short_prefix(text, column);
+  if (scale == Scale::code && is_prefix(text)) refuse_prefix_of_unpadded(text, column);
   const bool is_ordered = scale == Scale::number || scale == Scale::date;
   auto pattern = parse(is_ordered ? with_plain_bounds(text, column) : std::string(text), scale);
   if (pattern && (pattern->from >= pattern->below ||

@@ -251,3 +251,31 @@ def test_basket_items_stay_codes_in_rows_where_they_look_like_numbers(cli, tmp_p
     cli("hide", "old.txt", *policy, "--taxonomy", "items.csv", "--global", "--plan", "p.json")
     cli("apply", "p.json", "new.txt", "-o", "r.csv", "--keep-order")
     assert (tmp_path / "r.csv").read_text() == (tmp_path / "new.txt").read_text()
+
+
+BOUND_ON_HIV = ["--target=hiv=yes", "--max-confidence=0.5", "--global", "--plan=p.json"]
+
+
+def test_a_kept_column_that_turns_into_an_identifier_stops_a_batch(cli, lines):
+    for name, ref in [("first.csv", "none"), ("later.csv", "user{}@example.org")]:
+        rows = [f"a,{ref.format(row)},{'no' if row % 4 else 'yes'}" for row in range(40)]
+        lines(name, "x,ref,hiv", *rows)
+    cli("hide", "first.csv", *BOUND_ON_HIV, "--keep=ref")
+    assert "identifier" in cli("apply", "p.json", "later.csv", "-o", "r.csv", status=2).stderr
+    cli("hide", "later.csv", *BOUND_ON_HIV, "--keep=ref", "--role=ref=category")
+    cli("apply", "p.json", "later.csv", "-o", "r.csv")
+
+
+def test_a_plan_remembers_that_a_column_is_no_persons(cli, lines):
+    rows = [f"{row % 20},a,{'no' if row % 4 else 'yes'}" for row in range(60)]
+    lines("t.csv", "patient_id,x,hiv", *rows)
+    cli("hide", "t.csv", *BOUND_ON_HIV, "--ignore=patient_id", "--role=patient_id=code")
+    cli("apply", "p.json", "t.csv", "-o", "r.csv")
+
+
+def test_a_plan_remembers_that_two_spellings_are_two_values(cli, lines, tmp_path):
+    lines("t.csv", "x,dx", ("a,042", 5), ("a,42", 5), ("a,V45", 10))
+    options = ["--target=dx", "--max-confidence=0.5", "--unrelated=dx", "--global"]
+    cli("hide", "t.csv", *options, "--plan=p.json", "-o", "first.csv")
+    cli("apply", "p.json", "t.csv", "-o", "again.csv")
+    assert (tmp_path / "again.csv").read_text() == (tmp_path / "first.csv").read_text()

@@ -157,3 +157,16 @@ def test_a_release_of_serial_days_fits_the_taxonomy_of_its_source(cli, tmp_path)
     cli("hide", "t.csv", *policy, "-o", "r.csv")
     assert "45000,no" in (tmp_path / "r.csv").read_text()
     assert cli("audit", "r.csv", *policy).stdout.startswith("SAFE")
+
+
+@pytest.mark.parametrize("exemption", ["--min-support=2", "--max-length=1"])
+def test_two_spellings_are_refused_under_exemptions_too(cli, lines, exemption):
+    lines("t.csv", "x,hiv", ("1,no", 9), "1.0,yes")
+    result = cli("audit", "t.csv", "--target=hiv=yes", "--max-confidence=0.5", exemption, status=2)
+    assert "two spellings" in result.stderr
+
+
+def test_a_column_that_gives_a_secret_away_comes_before_its_own_cells(cli, examples):
+    policy = f"--policy={examples}/stays-policy.toml"
+    text = cli("audit", examples / "stays.csv", policy, status=1).stdout
+    assert text.index("IF diag_2 = 136.3") < text.index("IF diag_2 = (a secret)")

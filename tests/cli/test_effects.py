@@ -330,3 +330,28 @@ def test_our_means_of_groups_with_blanks_are_truthful(cli, tmp_path, seed):
 def test_blanks_excuse_no_mean_outside_the_source(compare):
     source = [[age, "a", "no"] for age in [*range(20, 30), *[""] * 10]]
     assert "'age'" in compare(source, [[31, "a", "no"], *source[1:]], False)["faults"][0]
+
+
+def test_blanks_do_not_excuse_cells_that_changed_groups(cli, lines):
+    lines("t.csv", "age,ward", ("10,a", 5), (",b", 5))
+    lines("r.csv", "age,ward", (",a", 5), ("10,b", 5))
+    assert "NOT TRUTHFUL" in cli("audit", "r.csv", "--source=t.csv", status=1).stdout
+
+
+def test_rates_of_each_value_leave_blanks_out(cli, lines):
+    cells = [(f"{x},{dx}", n) for x in "ab" for dx, n in [("flu", 25), ("cold", 25), ("", 50)]]
+    lines("t.csv", "x,dx", *cells)
+    made = cli("hide", "t.csv", "--target=dx", "--max-confidence=0.6", "--format=json", "-o", "r")
+    shifts = json.loads(made.stdout)["effects"]["shifts"]
+    assert {one["before"] for shift in shifts for one in shift["bins"]} == {0.5}
+
+
+def test_no_summary_quotes_free_text(cli, lines, tmp_path):
+    notes = [f"lives with Ann{row // 3} in the old mill" for row in range(75)]
+    rows = [
+        f"{note},{'ab'[row % 2]},{'no' if row % 5 else 'yes'}" for row, note in enumerate(notes)
+    ]
+    lines("t.csv", "note,x,hiv", *rows)
+    options = ["--target=hiv=yes", "--max-confidence=0.5", "--report=r.html", "--format=json"]
+    summary = cli("hide", "t.csv", *options, "-o", "r.csv").stdout
+    assert "old mill" not in summary + (tmp_path / "r.html").read_text()

@@ -249,3 +249,25 @@ def test_names_that_each_fill_a_group_are_not_released(cli, tmp_path):
     (tmp_path / "data.csv").write_text("Patient Name,relapse\n" + "".join(rows))
     hide = ("hide", "data.csv", "--target", "relapse=yes", "--max-confidence", "1", "-o", "out.csv")
     assert "--person 'Patient Name'" in cli(*hide, status=2).stderr
+
+
+@pytest.mark.parametrize("way", [[], ["--global"]])
+def test_people_alone_are_nothing_to_release(cli, lines, way):
+    lines("t.csv", "pid", *(f"p{row}" for row in range(10)))
+    result = cli("hide", "t.csv", "--person=pid", *way, "-o", "r.csv", status=2)
+    assert "no column to release" in result.stderr
+
+
+def test_the_summary_and_the_report_count_the_secrets_that_stay(cli, examples, tmp_path):
+    options = [f"--policy={examples}/stays-policy.toml", "--global", "--report=r.html"]
+    summary = " ".join(cli("hide", examples / "stays.csv", *options, "-o", "r.csv").stdout.split())
+    assert "diag_1: every value but the secrets -> *" in summary
+    assert "69 in diag_1" in summary
+    assert "69 in diag_1" in (tmp_path / "r.html").read_text()
+
+
+def test_the_report_counts_the_rows_in_view(cli, lines, tmp_path):
+    lines("t.csv", "age,rich", *(f"{row / 10},{row >= 320}" for row in range(400)))
+    options = ["--target=rich=true", "--max-confidence=0.5", "--report=r.html", "--format=json"]
+    in_view = json.loads(cli("hide", "t.csv", *options, "-o", "r.csv").stdout)["rows_in_view"]
+    assert f"but for {in_view} rows" in (tmp_path / "r.html").read_text()

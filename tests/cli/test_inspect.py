@@ -74,3 +74,19 @@ def test_a_drafted_policy_lacks_only_the_secret(cli, tmp_path):
     policy.write_text(filled.replace("# values", "values"))
     cli("hide", data, "--policy", policy, "-o", release)
     assert release.read_text().splitlines()[0] == "age;survey_weight;hiv"
+
+
+def test_a_draft_replaces_no_finished_policy(cli, examples, tmp_path):
+    for _ in range(2):
+        cli("inspect", examples / "stays.csv", "-o", "p.toml")
+    finished = (examples / "stays-policy.toml").read_text()
+    (tmp_path / "p.toml").write_text(finished)
+    cli("inspect", examples / "stays.csv", "-o", "p.toml", status=2)
+    assert (tmp_path / "p.toml").read_text() == finished
+
+
+def test_a_word_inside_a_name_decides_no_role(cli, lines):
+    rows = [(f"{0.25 * row},2024010{row},1000{row}", 5) for row in (1, 2, 7)]
+    lines("t.csv", "word_freq_email,paid_date,ship_to_zip", *rows)
+    found = json.loads(cli("inspect", "t.csv", "--format=json").stdout)["columns"]
+    assert [column["role"] for column in found] == ["measure", "date", "code"]

@@ -257,3 +257,24 @@ def test_a_header_that_comes_again_in_a_sheet_is_no_row(cli, tmp_path):
 def test_a_stray_full_stop_is_told_of(cli, tmp_path):
     (tmp_path / "data.csv").write_text("plan,d\n" + "monthly,a\nyearly,b\n" * 5 + "monthly.,a\n")
     assert "both 'monthly' and 'monthly.'" in cli("rules", "data.csv", "--target", "d").stderr
+
+
+def test_a_repeated_header_changes_no_numbers(cli, lines):
+    block = ["a\tb", "1.234\t1,5", "2.500\t2,5", "3.100\t3,5", "4.100\t1,5", "1.200\t1,5"]
+    lines("t.tsv", *block, *block)
+    assert "1200 to 4100" in cli("inspect", "t.tsv").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "entries", "options"),
+    [
+        ("t.csv", ["n", ("12345678901234567.0", 5), ("12345678901234568.0", 5)], []),
+        ("t.csv", ["milk", ("2", 5), ("2%", 5), ("whole", 5)], []),
+        ("t.jsonl", [('{"zip":"10001","flag":"true","n":1}', 5)], []),
+        ("t.txt", ["a b c", ('x "" z', 5)], ["--delimiter=space"]),
+    ],
+)
+def test_a_safe_table_is_released_as_it_came(cli, lines, tmp_path, name, entries, options):
+    lines(name, *entries)
+    cli("hide", name, *options, "-o", f"r{name}")
+    assert (tmp_path / f"r{name}").read_text() == (tmp_path / name).read_text()

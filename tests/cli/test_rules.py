@@ -339,3 +339,14 @@ def test_the_groceries_have_the_rules_that_arules_finds(cli, public_data):
     options += ("--all", "--min-support=0.001", "--count")
     assert cli(*options, "--min-confidence=0.5").stdout == "5668\n"
     assert cli(*options, "--min-confidence=0.8").stdout == "410\n"
+
+
+def test_a_count_is_not_capped_as_a_list_is(cli, lines):
+    lines("t.csv", "x,d", *((f"v{value},{value % 2}", 4) for value in range(150)))
+    assert cli("rules", "t.csv", "--target=d", "--role=x=category", "--count").stdout == "150\n"
+
+
+def test_rare_labels_are_searched_if_the_common_ones_have_no_rule(cli, lines):
+    common = [(f"n,c{label}", 5) for label in range(100)]
+    lines("t.csv", "x,d", *common, *((f"k{label},r{label}", 4) for label in range(5)))
+    assert cli("rules", "t.csv", "--target=d").stdout.count("(100%") == 5

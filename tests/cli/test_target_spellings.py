@@ -102,3 +102,27 @@ def test_a_target_that_differs_in_its_leading_zeros_is_suggested(cli, tmp_path, 
     path = diagnoses(tmp_path / "t.csv", written, "342")
     result = cli("audit", path, "--target", f"dx={asked}", *BOUND, status=2)
     assert f"did you mean '{written}'?" in result.stderr
+
+
+def test_a_band_without_its_lower_end_is_above_it(cli, lines):
+    lines("t.csv", "age,sex", ('"(0, 18]",F', 15), ('"(18, 65]",M', 5), ('"(65, 99]",F', 5))
+    assert (
+        "5 of 5"
+        in cli("audit", "t.csv", "--target=age>18", "--max-confidence=0.5", status=1).stdout
+    )
+
+
+def test_a_prefix_of_codes_that_lost_their_zeros_is_ambiguous(cli, lines):
+    lines("t.csv", "zip,y", ("2134,a", 5), ("21201,b", 5), ("10001,b", 5))
+    assert "21000..21999" in cli("rules", "t.csv", "--target=zip=21*", status=2).stderr
+    assert "2100..2199" in cli("rules", "t.csv", "--target=zip=021*", status=2).stderr
+    assert "5 of 5" in cli("rules", "t.csv", "--target=zip=2100..2199").stdout
+    cli("rules", "t.csv", "--target=zip=10*")
+
+
+@pytest.mark.parametrize("word", [[], [("unknown,M", 5)]])
+def test_the_first_year_holds_beside_a_word(cli, lines, word):
+    lines("t.csv", "dob,sex", ("25/01/25,F", 5), ("25/01/28,F", 5), ("25/01/80,M", 5), *word)
+    assert (
+        "10 of 10" in cli("rules", "t.csv", "--first-year=1920", "--target=dob<1970-01-01").stdout
+    )

@@ -43,3 +43,17 @@ def test_the_file_gives_the_same_release_as_no_file(cli, tmp_path, values):
     cli(*hide, "-o", "built.csv")
     cli(*hide, "-o", "given.csv", "--taxonomy", "x=x.csv")
     assert (tmp_path / "built.csv").read_text() == (tmp_path / "given.csv").read_text()
+
+
+def test_a_taxonomy_is_written_in_the_tables_encoding(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("town\n" + "Zürich\nBern\n" * 5, encoding="cp1252")
+    encoding = "--encoding=windows-1252"
+    cli("taxonomy", "t.csv", "town", encoding, "-o", "town.csv")
+    cli("audit", "t.csv", encoding, "--taxonomy=town=town.csv")
+
+
+def test_a_parent_called_na_takes_in_no_missing_cell(cli, lines, tmp_path):
+    lines("t.csv", "country,y", *((f"{code},a", 3) for code in [840, 124, 276, 250]), (",a", 5))
+    lines("c.csv", "840;NA;*", "124;NA;*", "276;EU;*", "250;EU;*")
+    cli("hide", "t.csv", "--taxonomy=country=c.csv", "--global", "-o", "r.csv")
+    assert (tmp_path / "r.csv").read_text().count("NA,") == 6

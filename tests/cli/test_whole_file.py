@@ -120,3 +120,9 @@ def test_columns_beside_baskets_are_not_checked(cli, tmp_path):
     audit = ("audit", "t.csv", "--baskets-by", "order,item", "--target", "insulin", "--k", "1")
     assert "'buyer'" in cli(*audit, "--max-confidence", "0.5", status=2).stderr
     cli(*audit, "--max-confidence", "0.5", "--ignore", "buyer")
+
+
+@pytest.mark.parametrize("place", [0, 3])
+def test_notes_among_baskets_are_not_called_safe(cli, lines, place):
+    lines("b.txt", ("milk,bread", place), "# 2 pencil,hiv test", ("milk,bread", 5))
+    assert "notes" in cli("audit", "b.txt", "--baskets", "--max-length=2", status=2).stderr

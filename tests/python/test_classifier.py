@@ -150,3 +150,10 @@ def test_in_a_pipeline_and_a_grid_search(clinic, X):
     search.fit(X, clinic["hiv"])
     assert search.best_params_ == {"defaultruleclassifier__max_rules": 10}
     assert search.best_score_ > 0.7
+
+
+def test_a_saved_model_is_tested_by_its_path(clinic, tmp_path):
+    model = roughcut.learn(clinic, "hiv")
+    model.save(tmp_path / "m.json")
+    by_path = roughcut.evaluate(tmp_path / "m.json", clinic)
+    assert by_path.summary["accuracy"] == roughcut.evaluate(model, clinic).summary["accuracy"]

@@ -92,3 +92,16 @@ def test_in_a_pipeline_and_a_grid_search(clinic, policy):
     search = GridSearchCV(pipeline, grid, cv=2, scoring="roc_auc", error_score="raise")
     search.fit(clinic.drop(columns="hiv"), clinic["hiv"])
     assert search.best_params_ == {"generalizer__max_confidence": 1}
+
+
+@pytest.mark.parametrize(
+    "policy",
+    [
+        {"target": "cost>=90", "max_confidence": 0.5},
+        {"secret": {"target": "cost>=90", "max_confidence": 0.5}},
+    ],
+)
+def test_y_may_be_any_kind_of_secret(policy):
+    ages, cost = pd.DataFrame({"age": [20 + row // 2 for row in range(100)]}), pd.Series(range(100), name="cost")
+    released = Generalizer(**policy).fit(ages, cost).transform(ages)
+    assert (cost >= 90).groupby(released["age"]).mean().max() <= 0.5

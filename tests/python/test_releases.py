@@ -142,3 +142,17 @@ def test_a_plan_for_numbers_finds_its_target_among_codes(as_baskets):
     plan = roughcut.hide(source, target, max_confidence=0.6, k=1, global_=True).plan
     with pytest.raises(roughcut.UnsafeError):
         roughcut.apply(plan, rows(["250.10", "401.9"] * 10))
+
+
+def test_no_report_replaces_a_policy_a_plan_or_the_source(clinic, tmp_path):
+    source, policy, plan = (tmp_path / name for name in ["t.csv", "p.toml", "plan.json"])
+    clinic.to_csv(source, index=False)
+    policy.write_text('target = "hiv=yes"\nmax-confidence = 0.3\n')
+    release = roughcut.hide(source, policy=policy, global_=True)
+    release.plan.save(plan)
+    applied = roughcut.apply(plan, clinic)
+    for result, path in [(release, policy), (release.after, source), (applied, plan)]:
+        before = path.read_text()
+        with pytest.raises(roughcut.InputError):
+            result.save_report(path)
+        assert path.read_text() == before

@@ -37,8 +37,7 @@ ItemSet joined(ItemSet items, const ItemSet& more) {
 }
 
 // The definition, clause by clause.
-void check_blocks(const Itemized& data, const RuleView& rule, const Blocks& blocks,
-                  bool test_missing) {
+void check_blocks(const Itemized& data, const RuleView& rule, const Blocks& blocks) {
   const ItemSet own(rule.items.begin(), rule.items.end());
   const auto tally = [&](const ItemSet& block) {
     return reference::tally(data.rows, joined(own, block), rule.conclusion);
@@ -48,8 +47,7 @@ void check_blocks(const Itemized& data, const RuleView& rule, const Blocks& bloc
     const auto same_column = [&](Item it) {
       return conditions[it].column == conditions[item].column;
     };
-    return std::ranges::none_of(own, same_column) &&
-           (test_missing || conditions[item].form != ItemMeaning::Form::missing);
+    return std::ranges::none_of(own, same_column);
   };
 
   for (const ItemSet& block : blocks) {
@@ -86,15 +84,14 @@ TEST(Blocks, MeetTheirDefinitionWhateverTheRowOrder) {
     const Itemized data = itemized(cells);
     std::ranges::shuffle(cells, random);
     const Itemized shuffled = itemized(cells);
-    const bool test_missing = seed % 2 == 0;
-    const BlockFinder finder(data, test_missing, job);
-    const BlockFinder shuffled_finder(shuffled, test_missing, job);
+    const BlockFinder finder(data, job);
+    const BlockFinder shuffled_finder(shuffled, job);
 
     for (const auto& [conclusion, items, count, covered] :
          reference::rules_by_enumeration(data.rows, {.goal = Goal::defaults, .max_length = 2})) {
       const RuleView rule{items, conclusion, count, covered};
       const Blocks blocks = finder.blocks_of(rule);
-      ASSERT_NO_FATAL_FAILURE(check_blocks(data, rule, blocks, test_missing));
+      ASSERT_NO_FATAL_FAILURE(check_blocks(data, rule, blocks));
       ASSERT_EQ(shuffled_finder.blocks_of(rule), blocks);
       long_blocks += std::ranges::count_if(blocks, [](const auto& b) { return b.size() > 1; });
     }

@@ -12,8 +12,13 @@ def test_a_table_within_the_sample_gives_one_machines_model(spread, clinic, taxo
 def test_one_value_is_learned_against_the_rest(spread, awkward):
     model = roughcut.spark.learn(spread(awkward), "outcome=1", ignore="notes", sample=200)
     last = model.to_arrow().to_pylist()[-1]
-    wanted = "not" not in last["conclusion"]
+    wanted = "!=" not in last["conclusion"]
     assert (last["covered"], last["count"]) == (400, awkward["outcome"].to_pylist().count(wanted))
+
+
+def test_a_range_is_learned_from_a_sample(spread, clinic):
+    model = roughcut.spark.learn(spread(clinic), "age>=50", sample=600)
+    assert model.to_arrow().to_pylist()[-1]["covered"] == 1000
 
 
 def test_rules_from_a_sample_are_counted_in_all_rows(spread, clinic):

@@ -137,6 +137,18 @@ def test_the_same_mistakes_are_stopped(spread, clinic):
             roughcut.spark.hide(frame, **POLICY, **{option: True})
 
 
+@pytest.mark.parametrize("max_collected", [0, 100])
+def test_two_spellings_are_not_called_safe(spread, max_collected):
+    frame = spread(pa.table({"x": ["1"] * 9 + ["1.0"]}))
+    with pytest.raises(roughcut.InputError, match="two spellings"):
+        roughcut.spark.audit(frame, max_collected=max_collected)
+
+
+def test_a_role_says_that_a_column_is_no_persons(spread):
+    frame = spread(pa.table({"patient_id": [at % 20 for at in range(200)]}))
+    assert roughcut.spark.audit(frame, role={"patient_id": "code"}).safe
+
+
 @pytest.mark.parametrize("rows", [600, 120_000])
 def test_an_ignored_identifier_that_repeats_stops_an_audit(spread, rows):
     table = pa.table(

@@ -90,6 +90,9 @@ class Audited:
         links = self._links() if self._auditor.needs_links(findings) else _core.Links()
         return self._auditor.audit_by_groups(findings, links, for_report, self._job)
 
+    def refuse_two_spellings(self) -> None:
+        self._auditor.refuse_two_spellings()
+
     def _links(self) -> _core.Links:
         remote = self._remote
         links: _core.Links | None = self.source.parts.fold(
@@ -130,7 +133,9 @@ def audit(
                     f"the groups of {SOURCE} are safe, but a group-by cannot show that its "
                     "sampling weights do not tell their rows apart; raise max_collected"
                 )
-            if not verdict.safe:
+            if verdict.safe:
+                audited.refuse_two_spellings()
+            else:
                 call.own_notices.append(
                     f"with more than {max_collected:,} distinct rows (max_collected), the leaks "
                     "are listed as whole groups, and fewer conditions may give away as much"

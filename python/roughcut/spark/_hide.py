@@ -36,7 +36,7 @@ REFUSED = {
     "min_support": f"it needs global_, and {ONLY_LOCAL}",
     "max_length": f"it needs global_, and {ONLY_LOCAL}",
     "numbers": "means are taken on one machine only; release ranges, or use roughcut.hide",
-    "keep_order": "a DataFrame has no order to keep; to join, release a key with keep=",
+    "keep_order": "a DataFrame has no order to keep",
     "tradeoff": "it would make many releases; compare bounds on a sample with roughcut.hide",
 }
 

@@ -55,14 +55,13 @@ def learn(data: DataFrame, target: str, *, sample: int = 1_000_000, **options: A
         source.take_survey()
         survey, hierarchies = source.survey, source.hierarchies
         share = 1.0 if survey.rows <= sample else sample / survey.weight
-        column = str(target).partition("=")[0] if target not in data.columns else target
 
         def choose(part: Rows) -> list[tuple[int, tuple[Rows, ...]]]:
-            return [(0, (part,) if share == 1 else (part.sample(share), part.telling(column)))]
+            return [(0, (part,) if share == 1 else (part.sample(share), part.telling(str(target))))]
 
         def fit(_: int, all: list[tuple[Rows, ...]]) -> tuple[str, Settings, Any]:
             rows, *telling = map(Rows.joined, zip(*all, strict=True))
-            rows = Rows.joined([rows, *(candidates.telling(column) for candidates in telling)])
+            rows = Rows.joined([rows, *(candidates.telling(str(target)) for candidates in telling)])
             job = task_job()
             model, notation = _core.fit(rows, hierarchies, settings, share, job)
             return model.to_json(), notation, job.notices

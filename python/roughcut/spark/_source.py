@@ -133,7 +133,7 @@ class Source:
         self.indexes = [index for index in read if index != self.weight]
         if not self.indexes:
             raise _core.InputError(f"{SOURCE} has no columns besides those left out")
-        self.inputs = add_taxonomies(header, call)
+        self.inputs = [*add_taxonomies(header, call), *call.files]
         self.hierarchies = _core.hierarchies_of(header)
 
         of_tables = {name for name, *_ in _core.declared["table"]}

@@ -8,7 +8,9 @@
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/privacy/policy_columns.hpp"
+#include "roughcut/privacy/telling_spellings.hpp"
 #include "roughcut/privacy/verdict.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut::distributed {
 namespace {
@@ -38,12 +40,8 @@ Auditor::Auditor(Rows census, Hierarchies hierarchies, AuditOptions options, Job
   all_rows_ = table.total_weight;
   occurrences_.resize(table.columns.size());
   for (const std::size_t index : subject_.known) {
-    if (subject_.taxonomies[index]) continue;
-    const Column& column = table.columns[index];
-    occurrences_[index].resize(column.values);
-    for (Row row = 0; row < table.rows; ++row) {
-      occurrences_[index][column.codes[row]] += table.weight(row);
-    }
+    if (!subject_.taxonomies[index])
+      occurrences_[index] = rows_by_value(table, table.columns[index]);
   }
 }
 
@@ -93,7 +91,7 @@ void Auditor::refuse_repeated_person(std::uint32_t key, const Rows& rows) {
   load(rows);
   for (const std::size_t index : subject_.known) {
     if ((key == every_column || key == index) && !subject_.taxonomies[index]) {
-      roughcut::refuse_repeated_person(subject_, index);
+      roughcut::refuse_repeated_person(subject_, index, options_);
     }
   }
 }
@@ -146,10 +144,16 @@ void Auditor::refuse_person_spelled_twice(const Rows& people) {
   roughcut::refuse_person_spelled_twice(subject_);
 }
 
+void Auditor::refuse_two_spellings() const {
+  refuse_spellings_in(column_with_two_spellings(census_.sheet, subject_), subject_);
+}
+
 AuditResult Auditor::audit(const Rows& distinct, Job& job) {
   load(distinct);
   std::optional<ItemizedSubject> itemized;
   AuditResult result = audit_subject(subject_, options_, {audit_listing_work}, itemized, job);
+  if (result.safe)
+    refuse_spellings_in(column_with_telling_spellings(distinct.sheet, subject_), subject_);
   // Rows in parts have no numbers.
   for (Leak& leak : result.leaks) leak.first_rows.clear();
   return result;

@@ -37,6 +37,9 @@ class Auditor {
   /// Takes the joined people of one bucket.
   void refuse_person_spelled_twice(const Rows& people);
 
+  /// A group-by cannot tell whether two spellings of a value split a group. Call it before `load`.
+  void refuse_two_spellings() const;
+
   /// The audit that one machine makes, from the distinct rows of all parts.
   AuditResult audit(const Rows& distinct, Job& job);
 

@@ -75,7 +75,7 @@ double PooledAnswers::add(const Model& model, const TestRows& test, Job& job) {
 
   add_blanked(model, matcher, test, rows, job);
   ++models_;
-  rules_ += static_cast<Count>(model.rules.size());
+  rules_ += model.rule_count();
   conditions_ += model.conditions();
   return share(right, rows);
 }

@@ -27,14 +27,18 @@ bool repeats_split(const Feature& learned, const std::string& target) {
   // A number or a date has many spellings.
   const std::string typed = target.substr(sign + 1);
   if (folded(target.substr(0, sign + 1)) != start) return false;
-  if (learned.split->kind != Kind::number) return learned.split->kind == Kind::date;
-  return !parse_number(typed) || parse_number(typed) == parse_number(value);
+  if (learned.split->kind == Kind::date) {
+    const auto date = parse_date(value);
+    return date && (date == parse_date(typed, DateOrder::day_first) ||
+                    date == parse_date(typed, DateOrder::month_first));
+  }
+  const auto number = parse_written_number(typed);
+  return learned.split->kind == Kind::number && number && number->value == parse_number(value);
 }
 
 Column read_target(const Model& model, const Sheet& test, const LearnOptions& options) {
   const Feature& learned = model.target;
-  Strings names;
-  for (const SheetColumn& column : test.columns) names.push_back(column.name);
+  const Strings names = test.names();
   const bool names_value =
       options.target.find_first_of("=<>") != std::string::npos && !find_name(options.target, names);
   if (names_value && !repeats_split(learned, options.target)) {

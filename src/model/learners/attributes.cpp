@@ -21,7 +21,7 @@ constexpr std::size_t most_attributes_of_a_form = 4;
 constexpr Count fewest_rows_among_many_values = 4;
 
 Code known_values(const Column& column) {
-  return column.values - (column.missing ? 1 : 0);
+  return column.present_values();
 }
 
 // The rows of each known value.
@@ -51,7 +51,7 @@ std::vector<std::vector<Code>> commonest(const std::vector<Count>& counts, Code 
 // Entropy finds the sharp bounds, and quantiles those that matter only beside another column.
 std::vector<double> candidate_bounds(const Table& table, const Column& column,
                                      const EntropyCuts& entropy, Job& job) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   const auto quantiles = static_cast<Count>(
       std::clamp(tuning::bounds::quantiles_per_root_row * std::sqrt(double(table.total_weight)),
                  tuning::bounds::fewest_quantiles, tuning::bounds::most_quantiles));
@@ -72,7 +72,7 @@ std::vector<double> candidate_bounds(const Table& table, const Column& column,
 }
 
 Attribute range_attribute(const Column& column, std::vector<double> bounds) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   std::ranges::sort(bounds);
   Attribute attribute{.form = Attribute::Form::ranges};
   attribute.bin_of_code.assign(column.values, no_bin);

@@ -6,7 +6,7 @@
 namespace roughcut::learners {
 
 /// Finds a rule that fits some evidence, by adding, replacing and dropping one literal at a time.
-/// Both learners use it; they differ in what they count as evidence and as merit.
+/// The list search and the booster use it; they differ in what they count as evidence and as merit.
 class RuleSearch {
  public:
   RuleSearch(const Sample& sample, Weigher& weigher, const DraftLimits& limits, Job& job);

@@ -1,4 +1,5 @@
 #include "roughcut/present/export/marks_sql.hpp"
+#include "roughcut/present/export/text_sql.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -35,7 +36,7 @@ MarksSql::MarksSql(const PlanSql& rows) : plan_(rows.plan()), sql_(rows.sql()) {
 }
 
 void MarksSql::add(std::string_view name, const std::string& query) {
-  steps_.push_back(fmt::format("roughcut_{} AS (\n  {}\n)", name, query));
+  steps_.push_back(sql_step(name, query));
 }
 
 void MarksSql::add_groups() {

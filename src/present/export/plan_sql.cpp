@@ -8,6 +8,7 @@
 
 #include "roughcut/present/export/pattern_sql.hpp"
 #include "roughcut/present/export/spelling.hpp"
+#include "roughcut/present/export/text_sql.hpp"
 #include "roughcut/privacy/non_answers.hpp"
 #include "roughcut/privacy/secrets.hpp"
 #include "roughcut/table/folding.hpp"
@@ -158,7 +159,7 @@ std::vector<PlanSql::Named> PlanSql::secret_columns(std::size_t secret) const {
   for (const SecretPlan::Part& part : plan.parts) {
     const ColumnPlan& column = plan_.columns[plan_.place_of(part)];
     has.push_back(holds(part));
-    // As `blanks_of`, in privacy/marking.cpp.
+    // As `blanks_of`, in privacy/marks/recorded.cpp.
     const bool is_shared = std::ranges::any_of(plan_.secrets, [&](const SecretPlan& one) {
       return one.parts.size() > 1 &&
              std::ranges::count(one.parts, column.name, &SecretPlan::Part::column) > 0;
@@ -174,7 +175,7 @@ std::vector<PlanSql::Named> PlanSql::secret_columns(std::size_t secret) const {
         fmt::format("CASE WHEN {} OR {} THEN 0 ELSE 1 END = 1", has.back(), is_blank_or_hidden));
   }
   const auto flag = [](std::vector<std::string> tests) {
-    return fmt::format("CASE WHEN {} THEN 1 ELSE 0 END", sql_chain(std::move(tests), " OR "));
+    return sql_one_if(sql_chain(std::move(tests), " OR "));
   };
   const ColumnPlan& first = plan_.columns[plan_.place_of(plan.parts[0])];
   const std::string name =

@@ -67,13 +67,13 @@ std::vector<std::string> repeated_person_queries(const PlanSql& rows) {
   std::vector<std::string> queries;
   if (!plan.policy.person.empty()) return queries;
   for (const ColumnPlan& column : plan.columns) {
-    if (column.unique && column.kind != Kind::date && !is_unrelated(plan, column.name))
+    if (column.unique && column.kind != Kind::date && !names_nobody(plan, column.name))
       queries.push_back(repeats_query(rows, column.name, /*by_values=*/true));
   }
   for (const std::string& name : plan.ignored) {
     const NamedFor owner = named_for(name);
     const bool is_key = named_as(name) == NamedAs::key || named_as(name) == NamedAs::serial;
-    if (owner == NamedFor::household_key || is_unrelated(plan, name)) continue;
+    if (owner == NamedFor::household_key || names_nobody(plan, name)) continue;
     if (owner != NamedFor::nobody || is_key) queries.push_back(repeats_query(rows, name, is_key));
   }
   return queries;

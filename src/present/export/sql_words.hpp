@@ -8,7 +8,7 @@
 
 namespace roughcut {
 
-/// Everything in which the dialects differ. Users' text reaches a query only through `name` and
+/// The words in which the dialects differ. Users' text reaches a query only through `name` and
 /// `text`, which throw InputError for what the dialect cannot hold.
 class SqlWords {
  public:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "roughcut/present/export/text_sql.hpp"
 #include "roughcut/privacy/suppression/suppressed_groups.hpp"
 #include "roughcut/taxonomy/taxonomy.hpp"
 
@@ -36,9 +37,8 @@ void add_places(std::vector<std::string>& steps, const PlanSql& rows, const Mark
   nearness.reserve(nearness_steps.size());
   for (const Fraction step : nearness_steps) {
     nearness.push_back(
-        fmt::format("CASE WHEN {} THEN 1 ELSE 0 END",
-                    marks.past_bound("family", fmt::format("having_it * {}", step.denominator),
-                                     fmt::format("covered * {}", step.numerator))));
+        sql_one_if(marks.past_bound("family", fmt::format("having_it * {}", step.denominator),
+                                    fmt::format("covered * {}", step.numerator))));
   }
   std::vector<std::string> hidden;
   for (const std::string& key : marks.keys())

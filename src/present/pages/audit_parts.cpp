@@ -16,6 +16,7 @@
 #include "roughcut/present/pages/table.hpp"
 #include "roughcut/present/privacy_text.hpp"
 #include "roughcut/rules/wording.hpp"
+#include "roughcut/table/names.hpp"
 
 namespace roughcut::page {
 namespace {
@@ -169,14 +170,7 @@ Json leaks_json(const AuditResult& audit) {
 // As it would be typed in a shell.
 std::string option_text(const Setting& setting) {
   if (setting.value == "true") return "--" + setting.name;
-  const bool needs_quotes =
-      setting.value.find_first_of(" \"'\\$`&|;<>()*?[]{}#~!") != std::string::npos;
-  std::string value;
-  for (const char letter : setting.value) {
-    letter == '\'' ? value += R"('\'')" : value += letter;
-  }
-  return clipped(fmt::format("--{0} {2}{1}{2}", setting.name, value, needs_quotes ? "'" : ""),
-                 2000);
+  return clipped(fmt::format("--{} {}", setting.name, shell_word(setting.value)), 2000);
 }
 
 }  // namespace

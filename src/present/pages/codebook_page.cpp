@@ -13,6 +13,7 @@
 #include "roughcut/table/bands.hpp"
 #include "roughcut/table/dates.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/label_extent.hpp"
 
 namespace roughcut::page {
 namespace {
@@ -70,7 +71,8 @@ std::string meaning_of(const std::string& label, const ColumnLabels& labels,
   std::string text = "Any value of this kind";
   if (label.ends_with('*'))
     text = "Any value that begins " + clipped(label.substr(0, label.find('*')));
-  if (parse_band(label) || label.find(" to ") != std::string::npos)
+  if (parse_band(label) || (label.find(" to ") != std::string::npos &&
+                            (interval_of_label(label) || period_of_label(label))))
     return "Any value in this range";
   std::vector<std::string> narrower;
   add_released_under(label, labels, cells, narrower);

@@ -168,6 +168,8 @@ std::string hide_page(const HideResult& result, const MaybeFile& file, const May
                {"has_lower_bound", result.lower_bound > 0},
                {"lower_bound", fmt::format("{:.3f}", result.lower_bound)},
                {"cause", cause_text(result)},
+               {"in_view", in_view_text(result)},
+               {"secret_cells", secret_cells_text(result)},
                {"effects", result.effects ? effects_data(*result.effects) : Json()},
                {"losses", loss_table(result)},
                {"taxonomies", std::move(taxonomies)},

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/table/code_shapes.hpp"
 #include "roughcut/table/name_words.hpp"
@@ -36,7 +35,7 @@ bool numbers_small_groups(const Column& column) {
   constexpr Code fewest_groups = 50;
   constexpr std::size_t most_rows_of_a_group = 10;
   constexpr std::size_t shortest_key = 5;
-  const Code values = column.values - (column.missing ? 1 : 0);
+  const Code values = column.present_values();
   const std::size_t rows = column.codes.size();
   if (values < fewest_groups || rows > most_rows_of_a_group * values ||
       2 * rows < 3 * std::size_t{values} || named_as(column.name) == NamedAs::measure ||

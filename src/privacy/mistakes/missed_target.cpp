@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
-#include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/mistakes/other_spellings.hpp"
 #include "roughcut/privacy/release/labels.hpp"
 #include "roughcut/table/folding.hpp"

@@ -27,8 +27,7 @@ std::vector<const Target*> secrets_of(const Subject& subject) {
 class Trusted {
  public:
   Trusted(const Subject& subject, const AuditOptions& options) {
-    Strings names;
-    for (const Column& column : subject.table.columns) names.push_back(column.name);
+    Strings names = subject.table.names();
     for (const std::string& name : subject.table.ignored) names.push_back(name);
     for (const std::string& name : options.policy.unrelated) {
       unrelated_.emplace_back(
@@ -50,6 +49,7 @@ class Trusted {
   [[nodiscard]] bool names_nobody(const std::string& name) const {
     return is_unrelated(name) || std::ranges::count(describing_, name) > 0;
   }
+  [[nodiscard]] const std::vector<std::string>& describing() const { return describing_; }
 
  private:
   std::vector<std::string> unrelated_;
@@ -90,13 +90,12 @@ void refuse_record_as_header(const Table& table, const Trusted& trusted) {
   std::size_t categories = 0;
   std::vector<std::string> recurring;
   for (const Column& column : table.columns) {
-    const bool holds_numerals =
-        !column.numbers.empty() && column.values > (column.missing ? 1U : 0U);
+    const bool holds_numerals = !column.present_numbers().empty();
     // No record has a word over a column of numbers.
     if (holds_numerals && column.name.find_first_of("0123456789") == std::string::npos &&
         !is_non_answer(column.name))
       return;
-    const Code recorded = column.values - (column.missing ? 1 : 0);
+    const Code recorded = column.present_values();
     if (recorded < 2 || 2 * Count{recorded} > table.total_weight) continue;
     ++categories;
     if (column.find(column.name) && !trusted.is_unrelated(column.name))
@@ -113,22 +112,19 @@ void refuse_record_as_header(const Table& table, const Trusted& trusted) {
 
 }  // namespace
 
-std::string shell_word(const std::string& text) {
-  if (text.find_first_of(" \t\n\"'`$&|;<>()*?!#[]{}~\\") == std::string::npos) return text;
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return word + "'";
-}
-
 void refuse_person_spelled_twice(const Subject& subject) {
   refuse_person_spelled_twice(subject.column(*subject.person), subject.source());
 }
 
-void refuse_repeated_person(const Subject& subject, std::size_t index) {
-  const std::vector<std::string>& unrelated = subject.policy.unrelated;
-  if (std::ranges::count(unrelated, folded(subject.column(index).name), folded) > 0) return;
+void refuse_repeated_person(const Subject& subject, std::size_t index,
+                            const AuditOptions& options) {
+  if (Trusted(subject, options).names_nobody(subject.column(index).name)) return;
   if (const auto fault = repeated_person(subject.table, index, subject.persons))
     throw InputError(subject.source() + ": " + *fault);
+}
+
+std::vector<std::string> describing_columns(const Subject& subject, const AuditOptions& options) {
+  return Trusted(subject, options).describing();
 }
 
 std::vector<std::size_t> ignored_suspects(const Subject& subject, const Sheet& source,

@@ -12,10 +12,10 @@ void refuse_mistakes(const Subject& subject, const Sheet* source, const AuditOpt
 
 /// The two checks that need whole rows. The second is for one known column.
 void refuse_person_spelled_twice(const Subject& subject);
-void refuse_repeated_person(const Subject& subject, std::size_t index);
+void refuse_repeated_person(const Subject& subject, std::size_t index, const AuditOptions& options);
 
-/// The text as one word of a shell command, for a fix that the user can paste.
-std::string shell_word(const std::string& text);
+/// The columns to which --role gives a role that names nobody.
+std::vector<std::string> describing_columns(const Subject& subject, const AuditOptions& options);
 
 /// The source's ignored columns that nobody vouches for, any of which may be a person's identifier.
 std::vector<std::size_t> ignored_suspects(const Subject& subject, const Sheet& source,

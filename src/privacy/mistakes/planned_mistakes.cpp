@@ -11,6 +11,7 @@
 #include "roughcut/privacy/release/labels.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/roles.hpp"
 
 namespace roughcut {
 namespace {
@@ -55,19 +56,42 @@ std::optional<std::string> new_repeats(const Plan& plan, const Table& table, con
                                        const CellOptions& cells) {
   for (std::size_t index = 0; index < plan.columns.size(); ++index) {
     const ColumnPlan& column = plan.columns[index];
-    if (!column.unique || is_unrelated(plan, column.name)) continue;
+    if (!column.unique || names_nobody(plan, column.name)) continue;
     if (auto fault = repeated_person(table, index, {})) return fault;
   }
   std::vector<std::size_t> left_out;
   for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
     const std::string& name = sheet.columns[index].name;
-    if (std::ranges::count(plan.ignored, name) > 0 && !is_unrelated(plan, name))
+    if (std::ranges::count(plan.ignored, name) > 0 && !names_nobody(plan, name))
       left_out.push_back(index);
   }
   return repeated_person_left_out(sheet, left_out, {}, cells, {});
 }
 
+bool is_doubtfully_kept(const Plan& plan, const ColumnPlan& column) {
+  return column.role == ColumnPlan::Role::kept && !names_nobody(plan, column.name);
+}
+
+// A kept column may have been empty, or constant, in the rows that the plan was made on.
+void refuse_kept_identifiers(const Plan& plan, const Table& table) {
+  for (std::size_t index = 0; index < plan.columns.size(); ++index) {
+    if (!is_doubtfully_kept(plan, plan.columns[index])) continue;
+    if (const auto fault = kept_identifier(table.columns[index]))
+      throw InputError(fmt::format("{}: make a new plan with hide: {}", table.source, *fault));
+  }
+}
+
 }  // namespace
+
+void assign_kept_roles(const Plan& plan, Table& table, Job& job) {
+  StatedRoles stated;
+  for (const ColumnPlan& column : plan.columns) {
+    stated.emplace_back();
+    if (!is_doubtfully_kept(plan, column)) stated.back() = ColumnRole::category;
+  }
+  table.nominal.resize(stated.size());
+  assign_roles(table, stated, /*counts_only=*/false, job);
+}
 
 std::vector<PlannedSecret> planned_secrets(const Plan& plan) {
   std::vector<PlannedSecret> secrets;
@@ -85,10 +109,15 @@ bool is_unrelated(const Plan& plan, const std::string& column) {
   });
 }
 
+bool names_nobody(const Plan& plan, const std::string& column) {
+  return is_unrelated(plan, column) || std::ranges::count(plan.describing, column) > 0;
+}
+
 void refuse_mistakes(const Plan& plan, const Table& table, const Column* person, const Sheet& sheet,
                      const CellOptions& cells, Job& job) {
   refuse_strays(plan, {.source = table.source, .weights = table.weights, .for_plan = true},
                 table.columns, job);
+  refuse_kept_identifiers(plan, table);
   if (person == nullptr) {
     if (const auto fault = new_repeats(plan, table, sheet, cells)) {
       throw InputError(

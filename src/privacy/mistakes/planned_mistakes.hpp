@@ -26,7 +26,14 @@ std::vector<PlannedSecret> planned_secrets(const Plan& plan);
 /// Whether the plan's maker said that the column holds no secret and names nobody.
 bool is_unrelated(const Plan& plan, const std::string& column);
 
-/// Throws InputError. `table` has the plan's columns, read from `sheet`; `person` may be null.
+/// The same, or only the latter, by --role.
+bool names_nobody(const Plan& plan, const std::string& column);
+
+/// Finds the roles of the plan's kept columns in the new rows.
+void assign_kept_roles(const Plan& plan, Table& table, Job& job);
+
+/// Throws InputError. `table` has the plan's columns, read from `sheet`, and those roles; `person`
+/// may be null.
 void refuse_mistakes(const Plan& plan, const Table& table, const Column* person, const Sheet& sheet,
                      const CellOptions& cells, Job& job);
 

@@ -64,7 +64,7 @@ bool is_denied(std::span<const CellWord> words, std::size_t first, std::size_t l
 
 // `1,5` is no list.
 bool is_one_number(std::string_view cell) {
-  return parse_written_number(cell, ',') || parse_written_number(cell, '.');
+  return parse_written_number(cell).has_value();
 }
 
 void keep_most_telling(std::optional<Mention>& best, const Mention& mention) {
@@ -227,8 +227,7 @@ void SecretTerms::find_codes(std::string_view cell, std::optional<Mention>& best
       keep_most_telling(best, {.term = &term,
                                .telling = is_marked ? Telling::distinct : term.telling,
                                .whole = whole,
-                               .numeral = true,
-                               .narrower_code = is_narrower});
+                               .numeral = true});
     }
   }
 }

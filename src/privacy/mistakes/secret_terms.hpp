@@ -33,7 +33,6 @@ struct Mention {
   Telling telling = Telling::distinct;  ///< Of this spelling: `042` says more than `42`.
   bool whole = false;                   ///< The cell holds nothing else.
   bool numeral = false;
-  bool narrower_code = false;
 };
 
 class SecretTerms {

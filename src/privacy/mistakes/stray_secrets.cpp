@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/mistakes/same_kind.hpp"
 #include "roughcut/privacy/mistakes/secret_terms.hpp"
 #include "roughcut/table/each_column.hpp"

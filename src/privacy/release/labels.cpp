@@ -14,7 +14,7 @@ namespace {
 void label_by_ranges(const ColumnPlan& plan, const Column& column, std::vector<Label>& labels) {
   if (column.numbers.empty()) return;
   const auto begin = column.numbers.begin();
-  const auto end = begin + column.values - (column.missing ? 1 : 0);
+  const auto end = begin + column.present_values();
   for (const ColumnPlan::Range& range : plan.ranges) {
     for (auto at = std::lower_bound(begin, end, range.from); at != end && *at < range.below; ++at) {
       labels[at - begin] = {.text = range.label};

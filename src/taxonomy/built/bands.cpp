@@ -42,19 +42,29 @@ void join_bands(std::span<const CodedBand> bands, std::uint32_t parent, Outline&
   join_bands(bands.subspan(half), node, outline);
 }
 
-}  // namespace
-
-bool outline_bands(const Column& column, Outline& outline) {
-  if (column.kind != Kind::text) return false;
-  const Code present = column.values - (column.missing ? 1 : 0);
+// Empty if they form none.
+std::vector<CodedBand> scale_of(const Column& column) {
+  if (column.kind != Kind::text) return {};
+  const Code present = column.present_values();
   std::vector<CodedBand> bands;
   for (Code code = 0; code < present; ++code) {
     if (const auto band = parse_band(column.texts[code])) bands.push_back({*band, code});
   }
   std::ranges::sort(bands, {}, &Band::low);
-  if (bands.size() < 3 || 2 * bands.size() < present || !form_a_scale(bands)) return false;
-  join_bands(bands, 0, outline);
-  return true;
+  if (bands.size() < 3 || 2 * bands.size() < present || !form_a_scale(bands)) return {};
+  return bands;
+}
+
+}  // namespace
+
+bool holds_bands(const Column& column) {
+  return !scale_of(column).empty();
+}
+
+bool outline_bands(const Column& column, Outline& outline) {
+  const std::vector<CodedBand> bands = scale_of(column);
+  if (!bands.empty()) join_bands(bands, 0, outline);
+  return !bands.empty();
 }
 
 }  // namespace roughcut

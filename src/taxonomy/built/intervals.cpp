@@ -102,7 +102,7 @@ class Intervals {
 
 void outline_intervals(const Column& column, Outline& outline) {
   Intervals intervals(column, outline);
-  const Code present = column.values - (column.missing ? 1 : 0);
+  const Code present = column.present_values();
   const Code begin = intervals.first_from(-largest, 0, present);
   const Code zero = intervals.first_from(0, begin, present);
   const Code end = intervals.first_from(largest, zero, present);

@@ -62,6 +62,7 @@ void outline_periods(const Column& column, Outline& outline);
 
 /// Joins neighbours in pairs, if the values are bands of a scale, such as `[10-20)` or `30-39`.
 bool outline_bands(const Column& column, Outline& outline);
+bool holds_bands(const Column& column);
 
 /// Whether the values are codes whose first characters say the most, as in ZIP or ICD.
 bool holds_codes(const Column& column, bool nominal);

@@ -78,7 +78,7 @@ void add(const Column& column, Code begin, Code end, std::uint32_t parent, Outli
 
 // A data frame can hold times that are outside the calendar. They stay under the root.
 std::pair<Code, Code> codes_in_calendar(const Column& column) {
-  const auto present = std::span(column.numbers).first(column.values - (column.missing ? 1 : 0));
+  const auto present = column.present_numbers();
   const auto first_from = [&](int year) {
     return static_cast<Code>(
         std::ranges::lower_bound(present, seconds_at(chrono::year(year) / 1 / 1)) -

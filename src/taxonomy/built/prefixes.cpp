@@ -130,7 +130,7 @@ Described describe_chapter(const Chapter& chapter, Icd usual) {
 }  // namespace
 
 bool holds_codes(const Column& column, bool nominal) {
-  const Code present = column.values - (column.missing ? 1 : 0);
+  const Code present = column.present_values();
   if (present < 2) return false;
   if (diagnoses_in(column)) return true;
   if (column.kind == Kind::number) {

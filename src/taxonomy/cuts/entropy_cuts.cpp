@@ -23,7 +23,7 @@ using Entries = std::span<const Entry>;
 
 std::vector<Entry> entries_by_value(const Table& table, const Target& target,
                                     const Column& column) {
-  const std::size_t known = known_numbers(column).size();
+  const std::size_t known = column.present_numbers().size();
   const std::size_t decisions = target.conclusions.size() + 1;
   std::vector<Entry> entries;
   if (column.values * decisions <= table.rows) {
@@ -187,7 +187,7 @@ EntropyCuts::EntropyCuts(const Table& table, const Target& target)
 }
 
 std::vector<double> EntropyCuts::points(const Column& column, Job& job) const {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   const std::vector<Entry> entries = entries_by_value(table_, target_, column);
   Splitter splitter(n_log_n_, target_.conclusions.size() + 1);
   std::vector<Code> splits = split_values(merge_pure_runs(entries), splitter, job);

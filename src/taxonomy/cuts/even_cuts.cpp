@@ -27,7 +27,7 @@ std::vector<double> date_steps(std::span<const double> times, double width, Coun
 
 std::vector<double> quantile_points(const Table& table, const Column& column, Count intervals,
                                     double share_moved_for_roundness) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   if (numbers.size() < 2) return {};
   std::vector<Count> rows_below(column.values + 1);
   for (Row row = 0; row < table.rows; ++row) rows_below[column.codes[row] + 1] += table.weight(row);
@@ -54,7 +54,7 @@ std::vector<double> quantile_points(const Table& table, const Column& column, Co
 }
 
 std::vector<double> width_points(const Column& column, Count intervals) {
-  std::span<const double> numbers = known_numbers(column);
+  std::span<const double> numbers = column.present_numbers();
   if (!numbers.empty() && std::isinf(numbers.front())) numbers = numbers.subspan(1);
   if (!numbers.empty() && std::isinf(numbers.back())) numbers = numbers.first(numbers.size() - 1);
   if (numbers.size() < 2) return {};

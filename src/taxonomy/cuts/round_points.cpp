@@ -85,7 +85,7 @@ double decimal(double multiple, int exponent) {
 }
 
 double round_point(const Column& column, Code below, const std::function<bool(Code)>& will_do) {
-  const std::span<const double> numbers = known_numbers(column);
+  const std::span<const double> numbers = column.present_numbers();
   if (column.kind == Kind::date) return round_date(numbers, below, will_do);
   const double exact = roundest_between(numbers[below - 1], numbers[below]);
   if (exact == 0 || to_digits(exact, round_digits) == exact) return exact;

@@ -12,11 +12,6 @@ namespace roughcut {
 /// A day, an hour, a minute and a second.
 inline constexpr std::array<double, 4> clock_units{seconds_per_day, 3600, 60, 1};
 
-/// A column's distinct numbers or dates, in increasing order and without the missing value.
-inline std::span<const double> known_numbers(const Column& column) {
-  return std::span(column.numbers).first(column.values - (column.missing ? 1 : 0));
-}
-
 /// How many of `numbers` are below `point`.
 Code numbers_below(std::span<const double> numbers, double point);
 

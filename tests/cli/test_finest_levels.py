@@ -1,0 +1,44 @@
+"""No cell is released below --finest, whatever its label looks like."""
+
+import pytest
+
+
+@pytest.fixture
+def released(cli, lines, tmp_path):
+    def run(column, values, *options):
+        lines("t.csv", column, *((value, 5) for value in values))
+        cli("hide", "t.csv", *options, "-o", "r.csv")
+        cli("audit", "r.csv", *options)
+        cli("audit", "t.csv", *options, status=1)
+        return set((tmp_path / "r.csv").read_text().split()[1:])
+
+    return run
+
+
+@pytest.mark.parametrize("way", [[], ["--global"]])
+def test_postcodes_are_no_bands(cli, lines, tmp_path, way):
+    lines("t.csv", "place", *((code, 5) for code in ["31-154", "31-155", "31-864"]))
+    cli("hide", "t.csv", "--finest=place=2", *way, "-o", "r.csv")
+    assert set((tmp_path / "r.csv").read_text().split()[1:]) == {"31*"}
+
+
+def test_an_audit_takes_postcodes_for_no_bands(released):
+    codes = ["31-154", "31-155", "31-864", "00-950"]
+    assert released("postcode", codes, "--finest=postcode=2") == {"31*", "00*"}
+
+
+def test_bands_of_another_tool_are_wide_enough(cli, lines):
+    lines("r.csv", "age", *((band, 5) for band in ["20-29", "20-39", "40-49"]))
+    cli("audit", "r.csv", "--finest=age=10")
+    cli("audit", "r.csv", "--finest=age=50", status=1)
+
+
+def test_codes_that_lost_their_zeros_are_no_stems(released):
+    codes = ["601", "602", "2134", "10001", "10002"]
+    assert released("zip", codes, "--finest=zip=3") == {"006*", "021*", "100*"}
+
+
+def test_a_value_is_not_the_node_that_differs_in_case(released, lines):
+    lines("jobs.csv", "nurse;Care;*", "other;Other;*", "cook;Other;*")
+    options = ["--taxonomy=job=jobs.csv", "--finest=job=1"]
+    assert released("job", ["nurse", "other", "cook"], *options) == {"Care", "Other"}
