@@ -13,8 +13,9 @@ HEAD = """\
 `roughcut COMMAND --help` prints the same, and `make reference` writes this page from it.
 
 Results go to standard output; notices and progress go to standard error. The same input gives the
-same bytes at any `--threads`, unless a time limit was hit, but for a codebook's date. A `COLS` option takes names separated by
-commas, and may be repeated. Ctrl-C stops any command, and leaves no output file.
+same bytes at any `--threads`, unless a time limit was hit, but for a codebook's date. A `COLS`
+option takes names separated by commas, and may be repeated. Ctrl-C stops any command, and leaves no
+output file.
 
 | Exit status | Meaning |
 |---|---|

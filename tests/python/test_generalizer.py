@@ -102,6 +102,9 @@ def test_in_a_pipeline_and_a_grid_search(clinic, policy):
     ],
 )
 def test_y_may_be_any_kind_of_secret(policy):
-    ages, cost = pd.DataFrame({"age": [20 + row // 2 for row in range(100)]}), pd.Series(range(100), name="cost")
+    ages, cost = (
+        pd.DataFrame({"age": [20 + row // 2 for row in range(100)]}),
+        pd.Series(range(100), name="cost"),
+    )
     released = Generalizer(**policy).fit(ages, cost).transform(ages)
     assert (cost >= 90).groupby(released["age"]).mean().max() <= 0.5
