@@ -141,7 +141,8 @@ class HideCommand : public Command {
     report_.open(inputs(), {release_path_, plan_path_});
     codebook_.open(inputs(), {release_path_, plan_path_, report_.path()});
     options_.leave_room |= options_.suppress && plan_file_;
-    options_.full_listing = report_.wanted();
+    if (format_ != Format::json) options_.listing = HideOptions::Listing::none;
+    if (report_.wanted()) options_.listing = HideOptions::Listing::as_audit;
     const HideResult result = hide_and_measure(input_.load(job), options_, job);
     if (release_file_) write_sheet(result.release, *release_file_, job);
     if (plan_file_) plan_file_->write(plan_to_json(result.plan.value()));

@@ -54,16 +54,11 @@ ReleaseEffects effects_of(const Pairing& pairing, Job& job) {
   return effects;
 }
 
-Strings names_in(const Sheet& sheet) {
-  const Strings names = sheet.names();
-  return names;
-}
-
 // The options that made a release name columns that it no longer has.
 AuditOptions for_release(AuditOptions options, const Sheet& release, const Sheet& source,
                          Job& job) {
-  const Strings released = names_in(release);
-  const Strings all = names_in(source);
+  const Strings released = release.names();
+  const Strings all = source.names();
   const auto is_gone = [&](const std::string& name) {
     return !find_name(name, released) && find_name(name, all);
   };
@@ -98,14 +93,14 @@ AuditResult audit_against_source(const Dataset& release, const Sheet& source,
     throw InputError("--source is for tables, not for baskets");
   HideOptions of_source{for_release(options, release.sheet, source, job)};
   const AuditOptions of_release = of_source.audit;
-  const Strings released = names_in(release.sheet);
+  const Strings released = release.sheet.names();
   Dataset data{source, release.hierarchies};
   std::vector<std::string> omitted;
   std::erase_if(data.sheet.columns, [&](const SheetColumn& column) {
     if (!find_name(column.name, released)) omitted.push_back(column.name);
     return !omitted.empty() && omitted.back() == column.name;
   });
-  const Strings all = names_in(source);
+  const Strings all = source.names();
   for (const SheetColumn& column : release.sheet.columns) {
     if (find_name(column.name, all)) continue;
     throw InputError(fmt::format("{} has a column {} that its source, {}, lacks",

@@ -21,7 +21,8 @@ AuditResult audit(const Dataset& data, const AuditOptions& options, Job& job) {
   const Subject subject = read_subject(data, options, job);
   refuse_mistakes(subject, &data.sheet, options, job);
   std::optional<ItemizedSubject> itemized;
-  AuditResult result = audit_subject(subject, options, {audit_listing_work}, itemized, job);
+  AuditResult result =
+      audit_subject(subject, options, Thoroughness{audit_listing_work}, itemized, job);
   if (!result.safe) return result;
   refuse_unread_parts(data.sheet, options.baskets, options.table);
   if (!subject.baskets)

@@ -8,6 +8,7 @@
 #include "roughcut/job/errors.hpp"
 #include "roughcut/privacy/column_outcomes.hpp"
 #include "roughcut/privacy/feasibility.hpp"
+#include "roughcut/privacy/local/recode.hpp"
 #include "roughcut/privacy/mistakes/mistakes.hpp"
 #include "roughcut/privacy/planning.hpp"
 #include "roughcut/privacy/policy_columns.hpp"
@@ -98,9 +99,10 @@ class Hiding {
         job_(job),
         global_(global || holds_baskets(data.sheet, options.audit.baskets)),
         subject_(checked_subject(data, options, global_, job)),
-        columns_(price_columns(subject_, options, job)),
-        itemized_(itemize(subject_, job)),
-        recoder_(subject_, columns_, *itemized_, job) {}
+        columns_(price_columns(subject_, options, job)) {
+    if (global_)
+      recoder_.emplace(subject_, columns_, itemized_.emplace(itemize(subject_, job)), job);
+  }
   Hiding(const Hiding&) = delete;
   Hiding& operator=(const Hiding&) = delete;
 
@@ -115,9 +117,9 @@ class Hiding {
       // Whoever sets a time limit gives that long to the search for a proof.
       recoding = suppresses() || std::isinf(seconds_left_)
                      ? global_recoding(requirements, options_.effort)
-                     : recoder_.global(requirements, std::nullopt);
+                     : recoder().global(requirements, std::nullopt);
     } else {
-      recoding = recoder_.local(requirements, options_.effort);
+      recoding = local_recoding(requirements, options_.effort);
     }
     if (options_.leave_room && suppresses()) {
       job_.notice(
@@ -162,11 +164,7 @@ class Hiding {
     if (options_.tradeoff) result.tradeoffs = tradeoffs(result.loss);
     result.loss_from_k = loss_from_k(result, recoding);
 
-    withhold_identifiers(itemized_->vocabulary, subject_);
-    result.before = audit_subject(
-        subject_, options_.audit,
-        {options_.full_listing ? audit_listing_work : source_listing_work, /*exhaustive=*/false},
-        itemized_, job_);
+    result.before = audit_of_source();
     // The source's audit may be cut short, but a release that changes nothing is audited in full.
     if (result.before.leaks.empty() &&
         std::ranges::all_of(result.columns, [](const ColumnOutcome& column) {
@@ -176,6 +174,7 @@ class Hiding {
       result.before.more_leaks = false;
     }
     if (result.before.safe) notice_unread_parts(data_.sheet, job_);
+    recoder_.reset();
     itemized_.reset();
 
     Release release = released(plan, recoding);
@@ -199,10 +198,31 @@ class Hiding {
     return options_.suppress && options_.suppress->numerator > 0;
   }
 
+  [[nodiscard]] const Recoder& recoder() const { return recoder_.value(); }
+
+  [[nodiscard]] Recoding local_recoding(const Requirements& requirements, double effort) const {
+    Recoding recoding{.grouping = group_subject(subject_, columns_, requirements, effort, job_)};
+    recoding.loss = recoding.grouping.cost;
+    recoding.stopped_early = recoding.grouping.hurried;
+    return recoding;
+  }
+
   [[nodiscard]] Recoding global_recoding(const Requirements& requirements, double effort) const {
-    if (!suppresses()) return recoder_.global(requirements, effort);
-    return recoder_.suppressing(requirements, options_.suppress.value_or(Fraction{}),
-                                options_.leave_room, effort);
+    if (!suppresses()) return recoder().global(requirements, effort);
+    return recoder().suppressing(requirements, options_.suppress.value_or(Fraction{}),
+                                 options_.leave_room, effort);
+  }
+
+  AuditResult audit_of_source() {
+    using Listing = HideOptions::Listing;
+    std::optional<Thoroughness> thoroughness;
+    if (options_.listing != Listing::none) {
+      if (!itemized_) itemized_ = itemize(subject_, job_);
+      withhold_identifiers(itemized_->vocabulary, subject_);
+      thoroughness = {options_.listing == Listing::quick ? source_listing_work : audit_listing_work,
+                      /*exhaustive=*/false};
+    }
+    return audit_subject(subject_, options_.audit, thoroughness, itemized_, job_);
   }
 
   [[nodiscard]] Release released(const Plan& plan, const Recoding& recoding) const {
@@ -224,7 +244,7 @@ class Hiding {
     const double seconds = std::max(seconds_left_, moment);
     job_.limit_time(seconds);
     const double loss =
-        (global_ ? global_recoding(requirements, effort) : recoder_.local(requirements, effort))
+        (global_ ? global_recoding(requirements, effort) : local_recoding(requirements, effort))
             .loss;
     if (!std::isinf(seconds)) seconds_left_ -= seconds - job_.seconds_left();
     job_.lift_time_limit();
@@ -236,14 +256,14 @@ class Hiding {
     if (!subject_.requirements.any_bound()) return result.loss;
     if (!result.tradeoffs.empty()) return std::min(result.loss, result.tradeoffs.back().loss);
     if (!global_) return recoding.grouping.cost_of_k;
-    if (seconds_left_ <= 0 || !recoder_.can_search_again()) return std::nullopt;
+    if (seconds_left_ <= 0 || !recoder().can_search_again()) return std::nullopt;
     job_.begin("measuring what k alone would cost");
     job_.limit_time(seconds_left_);
     const Requirements only_k = subject_.requirements.only_k();
     const double loss = recoding.suppression
-                            ? recoder_.rough_suppressing_loss(only_k, recoding.suppression->budget,
-                                                              options_.leave_room)
-                            : recoder_.rough_global_loss(only_k);
+                            ? recoder().rough_suppressing_loss(only_k, recoding.suppression->budget,
+                                                               options_.leave_room)
+                            : recoder().rough_global_loss(only_k);
     const bool was_cut_short = job_.out_of_time();
     job_.lift_time_limit();
     return was_cut_short ? std::nullopt : std::optional(std::min(result.loss, loss));
@@ -272,8 +292,8 @@ class Hiding {
   Subject subject_;
   std::vector<PricedColumn> columns_;
   std::optional<ItemizedSubject> itemized_;
-  Recoder recoder_;
-  double seconds_left_ = 0;  // Of the user's time limit.
+  std::optional<Recoder> recoder_;  // Of a global release.
+  double seconds_left_ = 0;         // Of the user's time limit.
 };
 
 }  // namespace

@@ -21,8 +21,9 @@ struct HideOptions {
   double effort = 1;
   bool keep_order = false;
   bool tradeoff = false;
-  /// No option: seek the source's leaks as thoroughly as an audit does, for a report to list them.
-  bool full_listing = false;
+  /// No option: how hard to seek the source's leaks, which not every output lists.
+  enum class Listing { none, quick, as_audit };
+  Listing listing = Listing::quick;
 
   void declare(Options& options);
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "roughcut/privacy/global/best_cut.hpp"
-#include "roughcut/privacy/local/recode.hpp"
 #include "roughcut/privacy/suppression/suppressed_rows.hpp"
 #include "roughcut/privacy/suppression/suppressing_cut.hpp"
 
@@ -89,13 +88,6 @@ double Recoder::rough_suppressing_loss(const Requirements& requirements, Fractio
 
 bool Recoder::can_search_again() const {
   return itemized_.population.rows.size() <= most_rows_to_search_again;
-}
-
-Recoding Recoder::local(const Requirements& requirements, double effort) const {
-  Recoding recoding{.grouping = group_subject(subject_, columns_, requirements, effort, job_)};
-  recoding.loss = recoding.grouping.cost;
-  recoding.stopped_early = recoding.grouping.hurried;
-  return recoding;
 }
 
 }  // namespace roughcut

@@ -21,7 +21,7 @@ struct Recoding {
   bool has_room = false;  ///< For later batches, within the budget of `suppression`.
 };
 
-/// Finds safe recodings of one subject, under one set of requirements or several. All rows together
+/// Finds safe cuts for one subject, under one set of requirements or several. All rows together
 /// must meet those requirements.
 class Recoder {
  public:
@@ -41,8 +41,6 @@ class Recoder {
                                               bool leaves_room) const;
   /// Whether that is quick enough to be done only for a comparison.
   [[nodiscard]] bool can_search_again() const;
-  /// Rows in groups. `effort` scales the work.
-  [[nodiscard]] Recoding local(const Requirements& requirements, double effort) const;
 
  private:
   [[nodiscard]] RisenNodes nodes_of(const Cut& cut) const;

@@ -227,8 +227,8 @@ void add_finer_columns(AuditResult& result, const Subject& subject) {
 }
 
 AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
-                          Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,
-                          Job& job) {
+                          std::optional<Thoroughness> thoroughness,
+                          std::optional<ItemizedSubject>& itemized, Job& job) {
   job.begin("auditing", "set --max-length, raise --min-support, or --ignore columns");
   AuditResult result = described(subject, options);
   const GroupCounts overall = subject.overall();
@@ -244,7 +244,9 @@ AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
     groups = classes.size();
     result.safe = count_groups(result, subject, overall, subject.marked_rows(), classes);
   }
-  if (!result.safe) list_leaks(result, subject, overall, options.top, thoroughness, itemized, job);
+  result.more_leaks = !result.safe;
+  if (!result.safe && thoroughness)
+    list_leaks(result, subject, overall, options.top, *thoroughness, itemized, job);
   add_finer_columns(result, subject);
   add_telling_weights(result, subject, groups);
   return result;

@@ -10,10 +10,11 @@ namespace roughcut {
 inline constexpr double audit_listing_work = 2e9;
 
 /// The audit of a subject that has been read. `itemized` is filled in only if the groups alone do
-/// not prove safety, and is used if it is already there.
+/// not prove safety, and is used if it is already there. Without `thoroughness`, no leak is
+/// sought, and what the groups do not prove safe is not called so.
 AuditResult audit_subject(const Subject& subject, const AuditOptions& options,
-                          Thoroughness thoroughness, std::optional<ItemizedSubject>& itemized,
-                          Job& job);
+                          std::optional<Thoroughness> thoroughness,
+                          std::optional<ItemizedSubject>& itemized, Job& job);
 
 /// The policy, and the other options that were given.
 std::vector<Setting> settings_of(const Policy& policy, const AuditOptions& options);

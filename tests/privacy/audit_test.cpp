@@ -72,7 +72,7 @@ TEST(Audit, GivesTheSameVerdictWithNoWorkForListing) {
     const Subject subject = read_subject(one.data, one.options.audit, job);
     std::optional<ItemizedSubject> itemized;
     const AuditResult result =
-        audit_subject(subject, one.options.audit, {.work = 0}, itemized, job);
+        audit_subject(subject, one.options.audit, Thoroughness{.work = 0}, itemized, job);
     PolicyChecker checker(one.records, one.parents, one.thresholds);
     ASSERT_EQ(result.safe, checker.safe());
     ASSERT_EQ(result.safe, result.leaks.empty());

@@ -151,7 +151,8 @@ void Auditor::refuse_two_spellings() const {
 AuditResult Auditor::audit(const Rows& distinct, Job& job) {
   load(distinct);
   std::optional<ItemizedSubject> itemized;
-  AuditResult result = audit_subject(subject_, options_, {audit_listing_work}, itemized, job);
+  AuditResult result =
+      audit_subject(subject_, options_, Thoroughness{audit_listing_work}, itemized, job);
   if (result.safe)
     refuse_spellings_in(column_with_telling_spellings(distinct.sheet, subject_), subject_);
   // Rows in parts have no numbers.

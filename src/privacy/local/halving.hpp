@@ -38,10 +38,15 @@ std::optional<Halves<Item>> halve_at_border(const Source& source, const std::vec
   std::vector<Row> sample(sample_size);
   for (Row& row : sample) row = row_of(items[random.below(items.size())]);
   for (const Border& border : best_borders(source, sample, noise, random)) {
-    Halves<Item> halves;
-    for (const Item& item : items) {
-      halves[source.rank(border.column, row_of(item)) >= border.rank].push_back(item);
-    }
+    // The sides come first, in a loop that never waits for a cell.
+    std::vector<std::uint8_t> sides(items.size());
+    std::ranges::transform(items, sides.begin(), [&](const Item& item) {
+      return source.rank(border.column, row_of(item)) >= border.rank;
+    });
+    const auto upper = static_cast<std::size_t>(std::ranges::count(sides, 1));
+    Halves<Item> halves{std::vector<Item>(items.size() - upper), std::vector<Item>(upper)};
+    std::array next{halves[0].data(), halves[1].data()};
+    for (std::size_t at = 0; at < items.size(); ++at) *next[sides[at]]++ = items[at];
     if (acceptable(halves[0]) && acceptable(halves[1])) return halves;
   }
   return std::nullopt;

@@ -78,8 +78,13 @@ Grouping label_groups(const GroupingProblem& problem, const std::vector<RowSet>&
   job.parallel_for(width, [&](std::size_t index, std::size_t /*worker*/) {
     job.check_all_but_time();
     const GroupingColumn& column = problem.columns[index];
-    for (const RowSet& group : groups) {
-      const GroupLabel label = label_of(column, group);
+    for (std::size_t at = 0; at < groups.size(); ++at) {
+      // A group's rows lie anywhere in the column.
+      constexpr std::size_t ahead = 8;
+      __builtin_prefetch(groups[std::min(at + 2 * ahead, groups.size() - 1)].data());
+      for (const RowShare& share : groups[std::min(at + ahead, groups.size() - 1)])
+        __builtin_prefetch(&column.codes[share.row]);
+      const GroupLabel label = label_of(column, groups[at]);
       result.nodes[index].push_back(label.node);
       if (column.means != nullptr) result.means[index].push_back(label.mean);
       costs[index] += label.cost;

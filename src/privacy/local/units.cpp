@@ -157,6 +157,8 @@ void Units::find_cells() {
     for (Unit unit = 0; unit < size(); ++unit) {
       for (std::size_t at = first; at < std::min(first + band, columns()); ++at) {
         const GroupingColumn& column = *columns_[at];
+        constexpr Unit ahead = 8;
+        __builtin_prefetch(&column.codes[example(std::min(unit + ahead, size() - 1))]);
         Node node = column.codes[example(unit)];
         double mass = 0;
         for_each_row(unit, [&](Row row, double weight) {

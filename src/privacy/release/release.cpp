@@ -60,7 +60,8 @@ Release audited(Sheet sheet, const ReleaseSource& source, const Plan& plan,
   Dataset data{std::move(sheet), planned_hierarchies(plan, columns)};
   std::optional<ItemizedSubject> itemized;
   Subject subject = read_subject(data, options, job, finder_in_release(plan));
-  AuditResult audit = audit_subject(subject, options, {release_listing_work}, itemized, job);
+  AuditResult audit =
+      audit_subject(subject, options, Thoroughness{release_listing_work}, itemized, job);
   if (!audit.safe) {
     throw UnsafeError(fmt::format("the release would not be safe, since {}; nothing was written",
                                   leak_text(audit.leaks.at(0), plan.baskets)));
