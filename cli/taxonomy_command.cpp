@@ -13,6 +13,13 @@
 namespace roughcut::cli {
 namespace {
 
+// A policy is finished by hand, and cannot be made again.
+void refuse_losing_edits(const std::string& path, const std::string& draft) {
+  if (!std::filesystem::is_regular_file(path)) return;
+  if (const std::string present = read_text_file(path); !present.empty() && present != draft)
+    throw InputError(path + " holds another policy; remove it, or give the draft another name");
+}
+
 class InspectCommand : public Command {
  public:
   [[nodiscard]] About about() const override {
@@ -40,13 +47,11 @@ class InspectCommand : public Command {
 
   Status execute(Job& job) override {
     output_.open(input_.paths());
-    if (output_.wants_policy() && std::filesystem::is_regular_file(output_.path()) &&
-        !is_unfinished_draft(read_text_file(output_.path()))) {
-      throw InputError(output_.path() + " is a finished policy; give the draft another name");
-    }
     const Inspection inspection = inspect(input_.load(job).sheet, options_, job);
-    output_.write(output_.wants_policy() ? policy_draft(inspection, given_)
-                                         : inspection_text(inspection, output_.format()));
+    const std::string text = output_.wants_policy() ? policy_draft(inspection, given_)
+                                                    : inspection_text(inspection, output_.format());
+    if (output_.wants_policy()) refuse_losing_edits(output_.path(), text);
+    output_.write(text);
     output_.commit();
     return Status::done;
   }

@@ -43,7 +43,13 @@ double rounding_step(const Column& column) {
   };
   double step = column.kind == Kind::date && is_multiple(seconds_per_day) ? seconds_per_day : 1;
   while (step > 1e-9 && !is_multiple(step)) step /= 10;
-  return step;
+  // Each mean keeps six digits, so the largest may be rounded more coarsely than the smallest
+  // shows.
+  constexpr double last_digit = 1e-5;
+  const std::span<const double> numbers = column.present_numbers();
+  if (column.kind == Kind::date || numbers.empty() || step >= 1) return step;
+  const double largest = std::max(-numbers.front(), numbers.back());
+  return std::isfinite(largest) ? std::max(step, std::min(last_digit * largest, 1.0)) : step;
 }
 
 Count blanks_in(const Column& column, const Table& table) {

@@ -34,10 +34,7 @@ struct Drawn {
 std::vector<std::string> values_to_guess(const Subject& subject, std::size_t secret) {
   const Target& target = subject.secrets[secret].target;
   if (!target.whole_column) return {""};
-  std::vector<Count> rows(target.conclusions.size() + 1);
-  const Recorded recorded(subject, secret);
-  for (Row row = 0; row < subject.table.rows; ++row)
-    rows[target.decisions[row]] += recorded(row) ? subject.table.weight(row) : 0;
+  const std::vector<Count> rows = recorded_rows_by_conclusion(subject, secret);
   std::vector<Code> order(target.conclusions.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](Code value) { return rows[value]; });

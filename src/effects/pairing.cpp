@@ -1,48 +1,18 @@
 #include "roughcut/effects/pairing.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <map>
 #include <optional>
 
-#include "roughcut/table/bands.hpp"
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
-#include "roughcut/table/numbers.hpp"
 #include "roughcut/table/value_profile.hpp"
+#include "roughcut/taxonomy/label_extent.hpp"
 
 namespace roughcut {
 namespace {
-
-struct Interval {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-  bool has_low = true;
-  bool has_high = true;
-};
-
-std::optional<Interval> parse_interval(std::string_view text) {
-  if (text.starts_with('<') || text.starts_with('>')) {
-    const bool closed = text.substr(1).starts_with('=');
-    const auto bound = parse_number(trimmed(text.substr(closed ? 2 : 1)));
-    if (!bound) return std::nullopt;
-    return text[0] == '<' ? Interval{.high = *bound, .has_high = closed}
-                          : Interval{.low = *bound, .has_low = closed};
-  }
-  if (const auto low =
-          text.ends_with('+') ? parse_number(text.substr(0, text.size() - 1)) : std::nullopt)
-    return Interval{.low = *low};
-  const std::size_t comma = text.find(',');
-  if (comma != std::string_view::npos && text.find_first_of("[](") == 0) {
-    const auto low = parse_number(trimmed(text.substr(1, comma - 1)));
-    const auto high = parse_number(trimmed(text.substr(comma + 1, text.size() - comma - 2)));
-    if (low && high) return Interval{*low, *high, text.front() == '[', text.back() == ']'};
-  }
-  const std::optional<Band> band = parse_band(text);
-  if (!band) return std::nullopt;
-  return Interval{band->low, band->high, !band->excludes_low, !band->excludes_high};
-}
 
 class LabelReader {
  public:
@@ -56,7 +26,7 @@ class LabelReader {
     const std::optional<Node> node =
         taxonomy_ != nullptr ? taxonomy_->find_inner(label) : std::nullopt;
     if (node) {
-      add_leaves(*node, values);
+      values = taxonomy_->values_under(*node);
     } else if (const std::optional<Code> value = source_.find(label)) {
       values = {*value};
     } else if (label.starts_with('{') && label.ends_with('}')) {
@@ -65,13 +35,10 @@ class LabelReader {
       const std::string prefix = label.substr(0, label.find('*'));
       meaning.is_any = prefix.empty();
       if (!meaning.is_any) add_prefixed(prefix, values);
-    } else if (const std::optional<Interval> interval = parse_interval(label)) {
+    } else if (const std::optional<Extent> extent = interval_of_label(label)) {
       const std::span<const double> numbers = source_.present_numbers();
-      auto at = interval->has_low ? std::ranges::lower_bound(numbers, interval->low)
-                                  : std::ranges::upper_bound(numbers, interval->low);
-      for (; at != numbers.end() &&
-             (*at < interval->high || (*at == interval->high && interval->has_high));
-           ++at)
+      for (auto at = std::ranges::lower_bound(numbers, extent->from);
+           at != numbers.end() && (*at < extent->below || std::isinf(extent->below)); ++at)
         values.push_back(static_cast<Code>(at - numbers.begin()));
     }
     std::ranges::sort(values);
@@ -86,11 +53,6 @@ class LabelReader {
   }
 
  private:
-  void add_leaves(Node node, std::vector<Code>& values) const {
-    if (taxonomy_->is_leaf(node)) return values.push_back(node);
-    for (const Node child : taxonomy_->children(node)) add_leaves(child, values);
-  }
-
   void add_prefixed(const std::string& prefix, std::vector<Code>& values) {
     for (auto code = static_cast<Code>(by_label_.size()); code < source_.values; ++code)
       by_label_.emplace(source_.label(code), code);
@@ -147,6 +109,16 @@ Recorded::Recorded(const Subject& subject, std::size_t secret) : rows_(subject.m
 
 bool Recorded::operator()(Row row) const {
   return among_ == everyone || std::ranges::binary_search(rows_.marks(row), among_);
+}
+
+std::vector<Count> recorded_rows_by_conclusion(const Subject& subject, std::size_t secret) {
+  const Target& target = subject.secrets[secret].target;
+  const Recorded recorded(subject, secret);
+  std::vector<Count> rows(target.conclusions.size() + 1);
+  for (Row row = 0; row < subject.table.rows; ++row)
+    rows[target.decisions[row]] += recorded(row) ? subject.table.weight(row) : 0;
+  rows.pop_back();
+  return rows;
 }
 
 Pairing pair_columns(const Subject& source, const Subject& release, Job& job) {

@@ -52,4 +52,7 @@ class Recorded {
   Mark among_ = everyone;
 };
 
+/// For each of the secret's conclusions, the rows that have it and that its bound counts.
+std::vector<Count> recorded_rows_by_conclusion(const Subject& subject, std::size_t secret);
+
 }  // namespace roughcut

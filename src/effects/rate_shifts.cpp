@@ -59,12 +59,7 @@ void add_secret(const Pairing& pairing, std::size_t secret, std::vector<Outcome>
     return outcomes.push_back({before.text(), false, has_conclusion(pairing.source, secret, 0),
                                has_conclusion(pairing.release, secret, 0)});
   }
-  std::vector<Count> rows(ours.size() + 1);
-  const Recorded recorded(pairing.source, secret);
-  for (Row row = 0; row < pairing.source.table.rows; ++row)
-    rows[before.target.decisions[row]] += recorded(row) ? pairing.source.table.weight(row) : 0;
-  rows.pop_back();
-  for (const Code value : values_of_note(rows)) {
+  for (const Code value : values_of_note(recorded_rows_by_conclusion(pairing.source, secret))) {
     const auto twin = std::ranges::find(theirs, folded(ours[value].parts[0].value),
                                         [](const auto& one) { return folded(one.parts[0].value); });
     if (twin == theirs.end()) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "roughcut/files/arff.hpp"
 #include "roughcut/table/dictionary.hpp"
@@ -18,6 +19,7 @@ class Lines {
   Lines(std::string_view text, std::string_view source) : text_(text), source_(source) {}
 
   bool next() {
+    has_comments_ |= rest_.starts_with('%');
     while (!text_.empty()) {
       if (next_feed_ == nullptr || next_feed_ < text_.data())
         next_feed_ = text_.data() + std::min(text_.find('\n'), text_.size());
@@ -27,11 +29,13 @@ class Lines {
       text_.remove_prefix(std::min(end + (text_.substr(end, 2) == "\r\n" ? 2 : 1), text_.size()));
       ++number_;
       if (!at_end()) return true;
+      has_comments_ |= !std::exchange(rest_, {}).empty();
     }
     return false;
   }
 
   [[nodiscard]] bool at_end() const { return rest_.empty() || rest_[0] == '%'; }
+  [[nodiscard]] bool has_comments() const { return has_comments_; }
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string place() const { return fmt::format("{}, line {}", source_, number_); }
   [[noreturn]] void refuse(std::string_view problem) const {
@@ -93,6 +97,7 @@ class Lines {
   std::string_view rest_;
   const char* next_feed_ = nullptr;  // Kept, since lines may end in CR alone.
   std::size_t number_ = 0;
+  bool has_comments_ = false;
   std::string unquoted_;
 };
 
@@ -193,6 +198,7 @@ Sheet parse_arff(std::string_view text, const std::string& source, Job& job) {
     column.typed_numerals =
         attribute.is_numeric && column.texts.bytes().find(',') == std::string_view::npos;
   }
+  if (lines.has_comments()) sheet.unread.emplace_back("comments");
   settle_names(sheet);
   return sheet;
 }

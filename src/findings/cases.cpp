@@ -23,22 +23,11 @@ Cases weighed_cases(const Sheet& sheet, const CaseOptions& options) {
       throw InputError("--weight-is needs --weight");
     return cases;
   }
-  const Column column = read_column(sheet, sheet.column_index(options.table.weight, "--weight"),
-                                    options.table.cells, Kind::number);
-  cases.sampled = are_sampling_weights(column, sheet, options.weight_is);
+  cases.weights = sampling_weights(sheet, options.table, options.weight_is);
+  cases.sampled = !cases.weights.empty();
   if (!cases.sampled) {
     const std::vector<Count> counts = read_weights(sheet, options.table);
     cases.weights.assign(counts.begin(), counts.end());
-    return cases;
-  }
-  for (Row row = 0; row < sheet.rows(); ++row) {
-    const double weight = cases.weights.emplace_back(column.numbers[column.codes[row]]);
-    if (weight >= 0 && std::isfinite(weight)) continue;
-    throw InputError(fmt::format("{}: the weight in column {} must be a number from 0 up",
-                                 sheet.place(row), in_quotes(column.name)));
-  }
-  if (std::ranges::count(cases.weights, 0) == std::ssize(cases.weights)) {
-    throw InputError(fmt::format("{} is empty: every row has weight 0", sheet.source));
   }
   return cases;
 }

@@ -127,7 +127,7 @@ RuleSet in_words(const Rota& rota, const BinIndex& index, const Cases& cases,
         finding.direction == Direction::down;
     rules.rules.push_back(std::move(rule));
   }
-  add_forms(rules, cases.table);
+  rules.forms = forms_of(cases.table);
   drop_unused_forms(rules);
   return rules;
 }

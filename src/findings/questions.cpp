@@ -12,16 +12,13 @@
 #include "roughcut/rules/wording.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/truth_words.hpp"
 
 namespace roughcut {
 namespace {
 
 constexpr std::size_t most_labels = 200;
 constexpr double largest_averaged = 1e100;  // Squares of sums must not overflow.
-
-bool says_yes(std::string_view label) {
-  return label == "1" || spells(label, "yes") || spells(label, "true") || spells(label, "y");
-}
 
 class QuestionMaker {
  public:

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "roughcut/model/one_against_rest.hpp"
+#include "roughcut/table/folding.hpp"
 #include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
@@ -41,7 +42,8 @@ FeatureCells cells_of(const Feature& feature, const Column& column) {
     const auto code = column.find(feature.values[place]);
     // `find` also takes other spellings, and whether it does depends on the column's other cells.
     const bool same = code && code != column.missing &&
-                      (column.kind != Kind::text || column.texts[*code] == feature.values[place]);
+                      (column.kind != Kind::text || column.texts[*code] == feature.values[place] ||
+                       plain_form(column.texts[*code]) == plain_form(feature.values[place]));
     if (same) cells.values[*code] = place;
   }
   if (column.kind == Kind::text) match_numerals(feature, column, cells.values);

@@ -5,14 +5,6 @@
 #include "roughcut/taxonomy/identifiers.hpp"
 
 namespace roughcut {
-namespace {
-
-void add_leaves(const Taxonomy& taxonomy, Node node, std::vector<Code>& leaves) {
-  if (taxonomy.is_leaf(node)) return leaves.push_back(node);
-  for (const Node child : taxonomy.children(node)) add_leaves(taxonomy, child, leaves);
-}
-
-}  // namespace
 
 ItemChecks::ItemChecks(const Training& training, const CutOptions& cuts, Job& job)
     : training_(training) {
@@ -71,7 +63,7 @@ Check ItemChecks::check_of(const ItemMeaning& condition) const {
     check.low = interval.low.value_or(check.low);
     check.high = interval.high.value_or(check.high);
   } else if (taxonomy && !taxonomy->is_leaf(condition.node)) {
-    add_leaves(*taxonomy, condition.node, check.values);
+    check.values = taxonomy->values_under(condition.node);
     std::erase(check.values, training_.table.columns[condition.column].missing);
     std::ranges::sort(check.values);
     check.node = condition.label;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "roughcut/table/folding.hpp"
+#include "roughcut/table/truth_words.hpp"
 
 namespace roughcut {
 
@@ -68,8 +69,7 @@ Code event_label(const Feature& target, const std::vector<Count>& label_counts) 
   if (target.split) return target.split->label;
   if (target.kind != Kind::text) return 1;
   for (const Code label : {0U, 1U}) {
-    const auto is_label = [&](std::string_view word) { return spells(target.values[label], word); };
-    if (std::ranges::any_of(std::array{"yes", "y", "true", "1"}, is_label)) return label;
+    if (says_yes(target.values[label])) return label;
   }
   return label_counts[0] < label_counts[1] ? 0 : 1;
 }

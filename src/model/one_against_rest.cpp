@@ -28,6 +28,20 @@ void add_listed_under(const std::string& node, const Hierarchy& hierarchy,
   }
 }
 
+// `1` and `1.0` may be one value among these words, and two among the test rows' cells.
+void add_spellings(const Sheet& sheet, const Table& table, const Column& column,
+                   const std::vector<bool>& chosen, std::set<std::string>& values) {
+  const SheetColumn& written = sheet.columns[sheet.column_index(column.name, "--target")];
+  std::vector<bool> is_chosen(written.dictionary_size());
+  for (Row row = 0; row < table.rows; ++row) {
+    if (chosen[column.codes[row]])
+      is_chosen[written.codes[table.source_rows.empty() ? row : table.source_rows[row]]] = true;
+  }
+  for (Code entry = 0; entry < is_chosen.size(); ++entry) {
+    if (is_chosen[entry]) values.emplace(trimmed(written.text(entry)));
+  }
+}
+
 const RuleSet::Definition* definition_of(const std::string& target, const RuleSet* written) {
   if (written == nullptr) return nullptr;
   const auto found = std::ranges::find(written->definitions, folded(target), [](const auto& one) {
@@ -70,6 +84,7 @@ TwoLabels one_against_rest(const Dataset& data, const std::string& target, const
                                  table.source, values.empty() ? "no" : "every",
                                  in_quotes(column.name), in_quotes(value)));
   }
+  if (column.kind == Kind::text) add_spellings(data.sheet, table, column, chosen, values);
   if (defined != nullptr) {
     values.insert(defined->values.begin(), defined->values.end());
   } else if (const Hierarchy* hierarchy = given_hierarchy(data, column.name)) {
@@ -103,7 +118,8 @@ std::vector<Code> labels_of(const Split& split, const Column& column) {
   std::vector<Code> labels(column.values, 1 - split.label);
   std::set<std::string> keys;
   for (const std::string& value : split.values) {
-    if (const auto code = column.find(value)) labels[*code] = split.label;
+    const bool is_text = split.kind == Kind::text && column.kind == Kind::text;
+    if (const auto code = is_text ? std::nullopt : column.find(value)) labels[*code] = split.label;
     keys.insert(folded(value));
   }
   const auto pattern =

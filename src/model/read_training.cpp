@@ -229,7 +229,7 @@ std::size_t read_labelled_rows(const Dataset& data, const LearnOptions& options,
     const std::vector<std::string>& more = options.written->missing;
     reading.cells.missing.insert(reading.cells.missing.end(), more.begin(), more.end());
   }
-  const std::vector<double> fractions = sampling_weights(data.sheet, reading, options.weight_is);
+  const std::vector<double> fractions = relative_weights(data.sheet, reading, options.weight_is);
   if (!fractions.empty()) reading.ignore.push_back(std::exchange(reading.weight, ""));
   Table& table = training.table = read_table(data.sheet, reading, job);
   if (options.written) read_as_rules_say(*options.written, data.sheet, reading.cells, table);

@@ -39,19 +39,11 @@ double scale_to_reach(std::vector<double> weights, double total, double cap) {
 
 }  // namespace
 
-std::vector<double> sampling_weights(const Sheet& sheet, const TableOptions& options,
+std::vector<double> relative_weights(const Sheet& sheet, const TableOptions& options,
                                      WeightMeaning stated) {
-  if (options.weight.empty()) return {};
-  const Column column = read_column(sheet, sheet.column_index(options.weight, "--weight"),
-                                    options.cells, Kind::number);
-  const auto is_weight = [](double number) { return number >= 0 && std::isfinite(number); };
-  if (!std::ranges::all_of(column.numbers, is_weight) || column.numbers.empty() ||
-      column.numbers.back() == 0 || !are_sampling_weights(column, sheet, stated))
-    return {};
-  std::vector<double> weights(column.codes.size());
-  // Relative to the largest, so that no sum overflows.
-  std::ranges::transform(column.codes, weights.begin(),
-                         [&](Code code) { return column.numbers[code] / column.numbers.back(); });
+  std::vector<double> weights = sampling_weights(sheet, options, stated);
+  const double largest = weights.empty() ? 1 : std::ranges::max(weights);
+  for (double& weight : weights) weight /= largest;
   return weights;
 }
 

@@ -9,9 +9,8 @@
 /// Sampling weights say how much rows matter, and not how many there are.
 namespace roughcut {
 
-/// Each of the sheet's rows' weight, if they are sampling weights and none is missing, negative or
-/// infinite. Otherwise empty, and `read_weights` has the last word.
-std::vector<double> sampling_weights(const Sheet& sheet, const TableOptions& options,
+/// As `sampling_weights`, but as shares of the largest, so that no sum overflows.
+std::vector<double> relative_weights(const Sheet& sheet, const TableOptions& options,
                                      WeightMeaning stated);
 
 /// How many rows of equal weight would tell as much (Kish).

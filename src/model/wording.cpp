@@ -106,7 +106,8 @@ Rule weighted_rule_of(const Model& model, const ModelRule& rule) {
       worded.weights.push_back(
           {static_cast<double>(weight) / weight_scale, label_condition(model, label)});
   }
-  if (worded.weights.empty()) worded.weights = {{0, label_condition(model, rule.label)}};
+  if (worded.weights.empty())
+    worded.weights = {{0, label_condition(model, model.labels() == 2 ? model.event : rule.label)}};
   std::ranges::stable_sort(worded.weights, std::greater(),
                            [](const Rule::Weight& weight) { return std::abs(weight.amount); });
   return worded;
@@ -125,6 +126,20 @@ RuleSet rule_set_of(const Model& model) {
           set.definitions.emplace_back(RuleSet::Definition{feature.name, check.node}).values;
       for (const Code value : check.values) values.push_back(feature.values[value]);
     });
+  }
+  // A value may have the name of a node.
+  const auto mark_values = [&](const Checks& checks, Conditions& conditions) {
+    for (std::size_t at = 0; at < checks.size(); ++at) {
+      conditions[at].exactly = checks[at].node.empty() &&
+                               std::ranges::any_of(conditions[at].values, [&](const auto& value) {
+                                 return defined.contains({checks[at].feature, value});
+                               });
+    }
+  };
+  for (std::size_t at = 0; at < set.rules.size(); ++at) {
+    mark_values(model.rules[at].conditions, set.rules[at].conditions);
+    for (std::size_t block = 0; block < set.rules[at].blocks.size(); ++block)
+      mark_values(model.rules[at].blocks[block], set.rules[at].blocks[block]);
   }
   if (const std::optional<Split>& split = model.target.split; split && split->pattern.empty()) {
     const std::string& named = model.target.values[split->label];

@@ -75,6 +75,13 @@ class RuleBinder {
     return written;
   }
 
+  /// The one label that the rule's weight is for.
+  [[nodiscard]] std::optional<Code> weighted_label() const {
+    if (rule_.weights.size() != 1) return std::nullopt;
+    const std::optional<Condition>& label = rule_.weights[0].label;
+    return label ? std::optional(label_of(*label)) : std::nullopt;
+  }
+
   [[noreturn]] void refuse(std::string_view fault) const {
     throw InputError(fmt::format("{}: {}", context_.place, fault));
   }
@@ -130,11 +137,21 @@ class RuleBinder {
     const auto bounds =
         bounds_on(scale == Scale::date ? Kind::date : Kind::number, condition.range);
     if (own && bounds && (scale == Scale::number || scale == Scale::date)) {
-      if (*bounds == std::pair(own->from, own->below)) return split.label;
+      // Among whole numbers, `<= 49` is `< 50`.
+      const auto is = [&](std::pair<double, double> side) {
+        const auto whole = [](auto ends) {
+          return std::pair(std::ceil(ends.first), std::ceil(ends.second));
+        };
+        const auto is_whole = [](std::optional<double> end) {
+          return !end || *end == std::floor(*end);
+        };
+        return *bounds == side || (is_whole(condition.range.low) &&
+                                   is_whole(condition.range.high) && whole(*bounds) == whole(side));
+      };
+      if (is({own->from, own->below})) return split.label;
       const auto rest = std::isinf(own->below) ? std::pair(-Check::unbounded, own->from)
                                                : std::pair(own->below, Check::unbounded);
-      if (*bounds == rest && (std::isinf(own->from) || std::isinf(own->below)))
-        return 1 - split.label;
+      if (is(rest) && (std::isinf(own->from) || std::isinf(own->below))) return 1 - split.label;
     }
     refuse(fmt::format(
         "the model tells {} from the rest of {}, and {} is neither; conclude one of the two",
@@ -276,6 +293,11 @@ std::string target_of(const RuleSet& rules, const Table& table) {
 void bind_written_rules(const RuleSet& rules, Training& training, Job& job) {
   if (rules.rules.empty()) throw InputError(fmt::format("{} has no rules", rules.source));
   const Strings names = training.table.names();
+  // Of two labels, the last rule says whose risk the others' points or weights are.
+  if (training.target.values == 2 && rules.rules.back().conditions.empty()) {
+    const RuleBinder last(rules, rules.rules.size() - 1, training, names, job);
+    training.event = last.weighted_label().value_or(training.event);
+  }
   for (std::size_t index = 0; index < rules.rules.size(); ++index) {
     job.check();
     const RuleBinder binder(rules, index, training, names, job);

@@ -11,6 +11,7 @@
 #include "roughcut/model/wording.hpp"
 #include "roughcut/present/risk_table.hpp"
 #include "roughcut/present/text_grid.hpp"
+#include "roughcut/table/names.hpp"
 
 namespace roughcut {
 namespace {
@@ -26,6 +27,16 @@ const std::string& style_name(const Model& model) {
 std::string counts_text(Count count, Count covered) {
   return fmt::format("{}, {} of {}", percent(share(count, covered)), grouped(count),
                      grouped(covered));
+}
+
+// A file of rules does not hold them.
+std::string class_weights_advice(const Model& model) {
+  std::string options;
+  for (Code label = 0; label < model.class_weights.size(); ++label) {
+    options += " --class-weight " + shell_word(fmt::format("{}={:.6g}", model.target.values[label],
+                                                           model.class_weights[label]));
+  }
+  return options.empty() ? "" : " For the same answers, add" + options;
 }
 
 std::string event_text(const Model& model) {
@@ -173,7 +184,8 @@ std::string model_rules_text(const Model& model) {
   for (const ModelRule& rule : model.rules) comments.push_back(evidence_text(model, rule));
   return fmt::format("{}\n{}\n{}\n\n{}", comment_text(model_headline(model)),
                      comment_text(model_method(model)),
-                     comment_text("Edit the rules, and learn --from this file counts them afresh."),
+                     comment_text("Edit the rules, and learn --from this file counts them afresh." +
+                                  class_weights_advice(model)),
                      rules_file_text(rules, comments));
 }
 

@@ -15,8 +15,6 @@
 namespace roughcut {
 namespace {
 
-constexpr std::string_view blank_secret = "columns = []";
-
 // TOML's basic strings have JSON's escapes.
 std::string toml_string(std::string_view text) {
   std::string quoted;
@@ -54,9 +52,8 @@ class PolicyDraft {
     }
     return text_ +
            "\n# What to hide. Repeat this part for more secrets, or delete it to ask for k alone.\n"
-           "[[secret]]\n" +
-           std::string(blank_secret) +
-           "          # such as [\"hiv\"], or [\"dx1\", \"dx2\"] if any of them may "
+           "[[secret]]\n"
+           "columns = []          # such as [\"hiv\"], or [\"dx1\", \"dx2\"] if any of them may "
            "hold it\n"
            "# values = [\"yes\"]    # or \"290..319\", \"B20*\", \"<1\"; without this, each value "
            "of the column\n"
@@ -163,10 +160,6 @@ class PolicyDraft {
 
 std::string policy_draft(const Inspection& inspection, std::span<const Setting> reading) {
   return PolicyDraft(inspection, reading).text();
-}
-
-bool is_unfinished_draft(std::string_view policy) {
-  return policy.empty() || policy.find(blank_secret) != std::string_view::npos;
 }
 
 }  // namespace roughcut

@@ -12,7 +12,4 @@ namespace roughcut {
 /// cell's value. `reading` are the options that the table was read with, which the file repeats.
 std::string policy_draft(const Inspection& inspection, std::span<const Setting> reading);
 
-/// Whether the text is a draft whose secret nobody has filled in, or empty.
-bool is_unfinished_draft(std::string_view policy);
-
 }  // namespace roughcut

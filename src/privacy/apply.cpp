@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/privacy/mistakes/other_writing.hpp"
 #include "roughcut/privacy/mistakes/planned_mistakes.hpp"
 #include "roughcut/privacy/release/release.hpp"
 #include "roughcut/privacy/secret_plans.hpp"
@@ -30,7 +31,11 @@ Column read_planned(const Sheet& sheet, const ColumnPlan& plan, CellOptions cell
   cells.earlier = plan.conventions;
   const std::size_t index = sheet.column_index(plan.name, asker);
   Column column = read_labels(sheet, index, cells);
-  if (plan.has_rules() && column.kind != plan.kind)
+  // A range of dates must find them in 20240205 too.
+  const bool has_numeric_dates = plan.role != Role::kept &&
+                                 (!plan.hides_all() || !plan.target_values.empty()) &&
+                                 plan.kind == Kind::date && column.kind == Kind::number;
+  if (has_numeric_dates || (plan.has_rules() && column.kind != plan.kind))
     return read_column(sheet, index, cells, plan.kind);
   if (plan.kind == Kind::text && column.kind == Kind::number) {
     // These rows alone may make the code 2.10 look like a number, which would be written as 2.1.
@@ -113,6 +118,7 @@ Release apply_to_table(const ReleaseSource& source, ApplyResult& result, Job& jo
   std::vector<const Column*> released;
   released.reserve(columns.size());
   for (const Column& column : columns) released.push_back(&column);
+  refuse_other_writing(plan, columns, sheet.source);
   widen_secrets(plan, released, sheet.source, job);
   for (std::size_t index = 0; index < columns.size(); ++index) {
     const ColumnPlan& rules = plan.columns[index];

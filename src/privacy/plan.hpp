@@ -36,12 +36,16 @@ struct ColumnPlan {
     std::string label;
   };
 
+  enum class Scale { plain, percent, shares };
+
   std::string name;
   Kind kind = Kind::text;
   Role role = Role::known;
   /// No value repeated in the source, and no taxonomy was given: it may be a person's identifier.
   bool unique = false;
   Conventions conventions;  ///< How the source wrote it, for new cells that leave that open.
+  Scale scale = Scale::plain;
+  std::size_t digits = 0;  ///< If the source's codes were numerals of one length.
 
   /// A cell gets the label of the first of these that has it: `values`, `ranges`, `prefixes`. No
   /// two entries of one list overlap. Any other value becomes `*`, or is dropped from its basket.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "roughcut/privacy/mistakes/mistakes.hpp"
+#include "roughcut/privacy/mistakes/other_writing.hpp"
 #include "roughcut/privacy/policy_columns.hpp"
 #include "roughcut/privacy/secret_plans.hpp"
 #include "roughcut/table/numbers.hpp"
@@ -164,6 +165,7 @@ Plan outline_plan(const Dataset& data, const Subject& subject, const AuditOption
                                                                        : Role::kept;
     plan.columns.push_back({subject.column(index).name, subject.column(index).kind, role});
     plan.columns.back().conventions = conventions_of(subject.column(index));
+    note_writing(plan.columns.back(), subject.source_column(index));
   }
   plan.gather_target_values();
   return plan;

@@ -10,6 +10,7 @@
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/value_profile.hpp"
 #include "roughcut/taxonomy/finest.hpp"
 
 namespace roughcut {
@@ -19,9 +20,7 @@ std::vector<Count> cells_by_value(const Subject& subject, std::size_t index) {
   const Column& column = subject.column(index);
   std::vector<Count> cells(column.values);
   if (!subject.baskets) {
-    for (Row row = 0; row < column.codes.size(); ++row) {
-      cells[column.codes[row]] += subject.table.weight(row);
-    }
+    cells = rows_by_value(subject.table, column);
     for (Code value = 0; subject.masked.contains(index) && value < column.values; ++value) {
       if (subject.is_secret(index, value)) cells[value] = 0;
     }

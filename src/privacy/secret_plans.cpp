@@ -240,6 +240,10 @@ void widen_secrets(Plan& plan, std::span<const Column* const> columns, const std
       const ColumnPlan& rules = plan.columns[plan.place_of(part)];
       const Column& column = *columns[plan.place_of(part)];
       add_matching_values(part, column);
+      for (const ValuePattern& range : part.patterns) {
+        if (!is_unrelated(plan, rules.name))
+          refuse_unreadable(range, column, codes_of(part, column), nullptr, source);
+      }
       if (secret.built_from_codes) {
         secret.similar = spelled_out(built_similar(column, *secret.built_from_codes), column);
       }

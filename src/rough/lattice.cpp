@@ -136,7 +136,7 @@ Lattice find_lattice(const Dataset& data, const LatticeOptions& options, Job& jo
       itemize(question.table, {}, question.target, question.columns, question.cut_points);
   result.declarations.missing = options.question.table.cells.missing;
   define_target(result.declarations, question.target, question.table, question.taxonomies);
-  add_forms(result.declarations, question.table);
+  result.declarations.forms = question.forms;
   result.vocabulary = std::move(itemized.vocabulary);
   std::exclusive_scan(table.values.begin(), table.values.end(),
                       std::back_inserter(result.first_items), Item{0});

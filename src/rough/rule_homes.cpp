@@ -75,9 +75,8 @@ std::vector<std::size_t> rule_homes(const RuleList& rules, std::span<const Item>
   constexpr std::size_t rules_per_task = 256;
   const Agreement agreement(table, first_items, job);
   std::vector<std::size_t> homes(rules.size());
-  job.parallel_for(rules.size() / rules_per_task + 1, [&](std::size_t task, std::size_t) {
-    const std::size_t end = std::min(rules.size(), (task + 1) * rules_per_task);
-    for (std::size_t index = task * rules_per_task; index < end; ++index) {
+  job.parallel_chunks(rules.size(), rules_per_task, [&](const Chunk& chunk) {
+    for (std::size_t index = chunk.begin; index < chunk.end; ++index) {
       job.check();
       const RuleView rule = rules[index];
       if (rule.count == rule.covered) continue;

@@ -12,14 +12,14 @@ SlicedRows::SlicedRows(const DecisionTable& table, Job& job) : words_(set_words(
   job.require_memory(table.rows() * stride_ * sizeof(std::uint64_t));
   bits_.resize(table.rows() * stride_);
 
-  job.parallel_for(table.rows() / rows_per_task + 1, [&](std::size_t task, std::size_t) {
-    const std::size_t end = std::min(table.rows(), (task + 1) * rows_per_task);
+  job.parallel_chunks(table.rows(), rows_per_task, [&](const Chunk& chunk) {
+    const std::size_t end = chunk.end;
     const std::size_t stride = stride_;
     for (std::size_t column = 0; column < table.width(); ++column) {
       const Code* codes = table.codes[column].data();
       for (std::size_t bit = std::bit_width(table.values[column] - 1); bit-- > 0;) {
         std::uint64_t* slice = bits_.data() + bit * words_ + column / 64;
-        for (std::size_t row = task * rows_per_task; row < end; ++row) {
+        for (std::size_t row = chunk.begin; row < end; ++row) {
           slice[row * stride] |= std::uint64_t{codes[row] >> bit & 1} << column % 64;
         }
       }

@@ -50,12 +50,14 @@ void add_form(RuleSet& rules, ColumnForm form) {
   if (form != ColumnForm{form.column}) rules.forms.push_back(std::move(form));
 }
 
-void add_forms(RuleSet& rules, const Table& table) {
+std::vector<ColumnForm> forms_of(const Table& table) {
+  RuleSet rules;
   for (const Column& column : table.columns) {
     if (column.names_rows) continue;
     add_form(rules, {column.name, conventions_of(column), column.unit,
                      spells_a_number_twice(column.texts)});
   }
+  return std::move(rules.forms);
 }
 
 void drop_unused_forms(RuleSet& rules) {

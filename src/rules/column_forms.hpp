@@ -24,7 +24,8 @@ bool spells_a_number_twice(const Labels& labels) {
 
 /// Adds the form, unless it says only what any reader would assume.
 void add_form(RuleSet& rules, ColumnForm form);
-void add_forms(RuleSet& rules, const Table& table);
+/// Those of all the columns that say more.
+std::vector<ColumnForm> forms_of(const Table& table);
 /// Keeps the forms of the columns that the rules name.
 void drop_unused_forms(RuleSet& rules);
 

@@ -8,14 +8,10 @@
 namespace roughcut {
 namespace {
 
-void add_values_under(const Taxonomy& taxonomy, Node node, std::vector<std::string>& values) {
-  if (taxonomy.is_leaf(node)) values.emplace_back(taxonomy.label(node));
-  for (const Node child : taxonomy.children(node)) add_values_under(taxonomy, child, values);
-}
-
 RuleSet::Definition definition_of(const std::string& column, const Taxonomy& taxonomy, Node node) {
   RuleSet::Definition definition{column, std::string(taxonomy.label(node))};
-  add_values_under(taxonomy, node, definition.values);
+  for (const Code value : taxonomy.values_under(node))
+    definition.values.emplace_back(taxonomy.label(value));
   return definition;
 }
 

@@ -86,7 +86,7 @@ RuleSet declarations_of(const Question& question, const MiningOptions& options) 
     if (taxonomy) define_nodes(declarations, question.table.columns[column].name, *taxonomy);
   }
   define_target(declarations, question.target, question.table, question.taxonomies);
-  add_forms(declarations, question.table);
+  declarations.forms = question.forms;
   return declarations;
 }
 

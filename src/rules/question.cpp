@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/rules/column_forms.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/taxonomy/cuts/round_points.hpp"
 #include "roughcut/taxonomy/identifiers.hpp"
@@ -85,6 +86,7 @@ void QuestionOptions::declare_reading(Options& options) {
 Question prepare_question(const Dataset& data, const QuestionOptions& options, Job& job,
                           std::size_t most_conclusions) {
   Question question{.table = read_table(data.sheet, options.table, job)};
+  question.forms = forms_of(question.table);
   question.taxonomies = given_taxonomies(data, question.table);
   question.target = find_target(options.target, question.table, question.taxonomies);
   CutOptions cut_options = options.cuts;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "roughcut/rules/conditions.hpp"
+#include "roughcut/rules/rule.hpp"
 
 namespace roughcut {
 
@@ -24,6 +25,7 @@ struct Question {
   Taxonomies taxonomies;
   Target target;
   std::vector<ColumnCuts> cut_points;
+  std::vector<ColumnForm> forms;       ///< Of the columns as they were read.
   std::vector<std::size_t> columns;    ///< Those that give conditions: no identifier does.
   std::vector<double> hidden_choices;  ///< As in Vocabulary.
 };

@@ -40,9 +40,7 @@ AssociationSearch::Level& AssociationSearch::level(std::size_t depth) {
 }
 
 bool AssociationSearch::are_related(Item a, Item b) const {
-  auto [ancestor, item] = std::pair<Item, Item>(std::minmax(a, b));
-  while (item != no_item && item > ancestor) item = space_.index.parent(item);
-  return item == ancestor;
+  return space_.index.at_or_under(std::max(a, b), std::min(a, b));
 }
 
 void AssociationSearch::report(std::span<const Candidate> companions, Count covered) {

@@ -26,11 +26,6 @@ Witnesses::Kind needed_witness(const Query& query) {
                                                                    : Witnesses::Kind::any_row;
 }
 
-bool is_ancestor(const ItemIndex& index, Item ancestor, Item item) {
-  while (item != no_item && item > ancestor) item = index.parent(item);
-  return item == ancestor;
-}
-
 Count count_listed(const ItemIndex& index, Item item, WordRange range) {
   const std::span<const BitPosition> positions = index.list(item);
   Count count = 0;
@@ -159,7 +154,7 @@ bool Branch::judge(const SearchSpace& space, const Candidate& candidate, RuleLis
 
   if (query.goal == Goal::all) {
     if (!excludes_row && !set_.items().empty() &&
-        is_ancestor(space.index, candidate.item, set_.items().back())) {
+        space.index.at_or_under(set_.items().back(), candidate.item)) {
       return false;
     }
     if (is_rule) report(candidate, found);

@@ -32,6 +32,10 @@ class ItemIndex {
 
   [[nodiscard]] std::size_t items() const { return weights_.size(); }
   [[nodiscard]] Item parent(Item item) const { return source_.parents[item]; }
+  [[nodiscard]] bool at_or_under(Item item, Item ancestor) const {
+    while (item != no_item && item > ancestor) item = parent(item);
+    return item == ancestor;
+  }
   [[nodiscard]] bool has_parents() const { return has_parents_; }
   /// Zero for an item that was left out.
   [[nodiscard]] Count weight(Item item) const { return weights_[item]; }

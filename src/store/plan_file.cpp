@@ -8,6 +8,7 @@
 
 #include "roughcut/store/saved_conventions.hpp"
 #include "roughcut/store/saved_json.hpp"
+#include "roughcut/table/limits.hpp"
 
 namespace roughcut {
 namespace {
@@ -15,7 +16,12 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Role = ColumnPlan::Role;
 
-constexpr SavedFormat plan_format{"plan", 2};
+constexpr SavedFormat plan_format{"plan", 3};
+
+const std::vector<std::string>& scale_names() {
+  static const std::vector<std::string> names{"plain", "percent", "shares"};
+  return names;
+}
 
 const std::vector<std::string>& role_names() {
   static const std::vector<std::string> names{"known", "target", "kept", "sampling weight"};
@@ -75,6 +81,9 @@ Json column_json(const ColumnPlan& column) {
             {"role", role_names()[static_cast<std::size_t>(column.role)]}};
   if (column.role == Role::known) json["missing"] = column.missing ? Json(*column.missing) : Json();
   add_conventions(json, column.conventions);
+  if (column.scale != ColumnPlan::Scale::plain)
+    json["scale"] = scale_names()[static_cast<std::size_t>(column.scale)];
+  if (column.digits > 0) json["digits"] = column.digits;
   if (column.unique) json["unique"] = true;
   for (const auto& [value, label] : column.values) {
     json["values"].push_back({{"value", value}, {"label", label}});
@@ -235,6 +244,12 @@ ColumnPlan read_column_plan(const Saved& saved) {
                     .kind = saved["kind"].kind(),
                     .role = static_cast<Role>(saved["role"].choice(role_names()))};
   column.conventions = read_conventions(saved);
+  if (const auto scale = saved.find("scale"))
+    column.scale = static_cast<ColumnPlan::Scale>(scale->choice(scale_names()));
+  if (const auto digits = saved.find("digits")) {
+    if (std::cmp_greater(digits->count(), limits::cell_bytes)) digits->refuse("is too large");
+    column.digits = static_cast<std::size_t>(digits->count());
+  }
   if (column.role == Role::known) read_rules(saved, column);
   return column;
 }

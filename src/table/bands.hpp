@@ -5,7 +5,7 @@
 
 namespace roughcut {
 
-/// A label that stands for a range of numbers: `[10-20)`, `30-39`, `26 to 30`.
+/// A label that stands for a range of numbers: `[10-20)`, `[10, 20[`, `30-39`, `26 to 30`.
 struct Band {
   double low = 0;
   double high = 0;

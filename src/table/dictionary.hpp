@@ -151,10 +151,10 @@ class ColumnBuilder {
   /// Adds `cell(0)` and so on, faster than one by one. Each is a text, and whether it is padded.
   template <typename Cell>
   void add_all(std::size_t count, Cell cell) {
-    constexpr std::size_t block = 2048;  // Divides `trial_rows`, and stays in the cache.
+    constexpr std::size_t chunk = 2048;  // Divides `trial_rows`, and stays in the cache.
     constexpr std::size_t ahead = 16;
     for (std::size_t first = 0, end = 0; first < count; first = end) {
-      end = std::min(count, first + block - codes_.size() % block);
+      end = std::min(count, first + chunk - codes_.size() % chunk);
       codes_.resize(codes_.size() + end - first);
       Code* to = codes_.data() + codes_.size() - (end - first);
       if (nearly_all_distinct_) {

@@ -136,18 +136,21 @@ NamedAs named_as(std::string_view name) {
   if (words.empty()) return NamedAs::nothing;
   const std::string& last = words.back();
   if (is_among(last, key_words) || (words.size() > 1 && words[0] == "id")) return NamedAs::key;
-  // `paid_date` and `ship_to_zip`, but not `paid_to_date` or `distance_to_zip`.
-  const std::string_view before_last = words.size() > 1 ? std::string_view(words.end()[-2]) : "";
-  if (last == "date" && words.size() == 2 && before_last != "to" && before_last != "since")
-    return NamedAs::date;
-  if (is_among(last, postcode_words) && is_among(words[0], addressing_words)) return NamedAs::code;
-  if (has_any(words, measure_words) || is_among(last, measure_ends) ||
+  // `paid` and `to` measure nothing in `date_paid` and `ship_to_zip`, as they do in `paid_to_date`.
+  std::vector<std::string> others = words;
+  const bool names_date = last == "date" || words[0] == "date";
+  if (names_date) std::erase(others, "paid");
+  const auto starts_name = [&](std::string_view start) { return words[0].starts_with(start); };
+  if (is_among(last, postcode_words) && std::ranges::any_of(addressing_words, starts_name))
+    std::erase(others, "to");
+  if (has_any(others, measure_words) || is_among(last, measure_ends) ||
       (words.size() > 1 && is_among(words[0], counting_words)))
     return NamedAs::measure;
   const bool is_event =
       words.size() > 1 && (last == "on" || last == "at") && words.end()[-2].ends_with("ed");
-  const bool is_date_of = words.size() > 1 && words[0] == "date" &&
-                          (words[1] == "of" || last.ends_with("ed") || last == "time");
+  const bool is_date_of =
+      words.size() > 1 && words[0] == "date" &&
+      (words[1] == "of" || last.ends_with("ed") || last == "time" || last == "paid");
   const bool is_day = words.size() == 1 && (last == "day" || last == "born");
   if (is_among(last, date_words) || is_day || is_event || is_date_of) return NamedAs::date;
   const auto is_preposition = [](auto& word) { return is_among(word, prepositions); };

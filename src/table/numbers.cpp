@@ -146,6 +146,10 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text) {
   return number ? number : parse_written_number(text, ',');
 }
 
+bool is_numeral(std::string_view text) {
+  return !text.empty() && leading_digits(text) == text.size();
+}
+
 bool is_missing_cell(std::string_view cell) {
   return cell.empty() || cell == "?" || is_missing_word(cell);
 }

@@ -27,6 +27,9 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text, char de
 /// With a decimal point, or else a comma: for a cell whose column's notation is not known.
 std::optional<WrittenNumber> parse_written_number(std::string_view text);
 
+/// One or more digits, and nothing else.
+bool is_numeral(std::string_view text);
+
 /// Whether the text has the shape of a code: `042`, `V08`, `E11.9`, or a very long run of digits.
 bool looks_like_code(std::string_view text);
 

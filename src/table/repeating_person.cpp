@@ -111,20 +111,26 @@ bool agrees_within(const Column& column, const Pairs& pairs) {
          differences <= most_share_of_chance * by_chance;
 }
 
-bool has_fractions(const Column& column) {
-  return std::ranges::any_of(column.numbers,
-                             [](double number) { return number - std::floor(number) > 0; });
+bool is_fraction(double number) {
+  return number - std::floor(number) > 0;
+}
+
+// As `word_freq_email` does, whose name ends as a key's. A key may have a point, but is not
+// below 1.
+bool holds_rates(const Column& column) {
+  const std::span<const double> numbers = column.present_numbers();
+  return 2 * std::ranges::count_if(numbers, is_fraction) > std::ssize(numbers) && numbers[0] < 1;
 }
 
 bool could_be_identifiers(const Column& column) {
-  return column.values >= fewest_values && column.kind != Kind::date && !has_fractions(column);
+  return column.values >= fewest_values && column.kind != Kind::date &&
+         std::ranges::none_of(column.numbers, is_fraction);
 }
 
 bool is_named_for_someone(const Table& table, const Column& column) {
   constexpr Count rows_of_a_group = 5;
   const bool has_many = column.values >= fewest_values / 2;
-  // A key may have a point, but `word_freq_email` only ends as a key's name does.
-  if (named_as(column.name) != NamedAs::key && has_fractions(column)) return false;
+  if (holds_rates(column)) return false;
   switch (named_for(column.name)) {
     case NamedFor::person_key:
     case NamedFor::household_key:

@@ -18,4 +18,9 @@ inline std::optional<bool> parse_truth(std::string_view text) {
   return std::nullopt;
 }
 
+/// Of a target's two labels, this one is the event. Alone, `t` could be any initial.
+inline bool says_yes(std::string_view label) {
+  return label == "1" || spells(label, "yes") || spells(label, "true") || spells(label, "y");
+}
+
 }  // namespace roughcut

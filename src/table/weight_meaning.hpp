@@ -1,6 +1,8 @@
 #pragma once
 
-#include "roughcut/table/column.hpp"
+#include <vector>
+
+#include "roughcut/table/table.hpp"
 
 namespace roughcut {
 
@@ -8,7 +10,9 @@ namespace roughcut {
 /// row of a sample.
 enum class WeightMeaning { automatic, count, sampling };
 
-/// Weights with fractions are a sample's. Throws InputError if whole ones could be either.
-bool are_sampling_weights(const Column& column, const Sheet& sheet, WeightMeaning stated);
+/// Each row's weight if they are a sample's, as those with fractions are; otherwise empty, and
+/// `read_weights` reads them. Throws InputError for a bad one, or if whole ones could be either.
+std::vector<double> sampling_weights(const Sheet& sheet, const TableOptions& options,
+                                     WeightMeaning stated);
 
 }  // namespace roughcut

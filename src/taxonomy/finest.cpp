@@ -119,11 +119,13 @@ Coarse coarse_by_form(std::string_view level, const Column& column, bool of_code
   }
   const auto revision = diagnoses_in(column);
   const bool is_measure = column.role == ColumnRole::measure;
-  // Numeric codes have lost their leading zeros: 601 is 00601 beside 10001.
-  const bool is_numeric = !revision && !column.present_numbers().empty();
-  const std::size_t padded =
-      is_numeric ? code_length(column.label(column.present_values() - 1)) : 0;
-  return [size = *size, revision, is_measure, of_codes, padded](std::string_view label) {
+  const bool has_fractions = std::ranges::any_of(
+      column.present_numbers(), [](double number) { return number != std::floor(number); });
+  // Elsewhere, five digits may be an exact salary.
+  const bool has_numeric_codes =
+      of_codes || column.role == ColumnRole::code || named_as(column.name) == NamedAs::code;
+  const std::size_t padded = revision ? 0 : padded_length(column);
+  return [=, size = *size](std::string_view label) {
     if (chapter_labelled(label) != nullptr) return true;
     const bool is_stem = label.ends_with('*');
     const auto diagnosis = revision && !is_stem ? parse_diagnosis(label, *revision) : std::nullopt;
@@ -131,13 +133,22 @@ Coarse coarse_by_form(std::string_view level, const Column& column, bool of_code
     const std::size_t spare = revision == Icd::nine && label.starts_with('E') ? 1 : 0;
     const auto length = static_cast<double>(
         code_length(diagnosis ? diagnosis->category + diagnosis->detail : label) - spare);
+    // `42.1*` is `042.1*`.
+    if (is_stem && of_categories && label.find('.') != label.npos) return false;
     if (is_stem || diagnosis) return length <= size;
     const auto extent = interval_of_label(label);
     const bool is_band = extent && extent->below > std::nextafter(extent->from, extent->below) &&
                          !(of_codes && has_code_shape(label));
+    if (!is_band && is_measure)
+      return !has_fractions && extent && size <= 1 && extent->from == std::floor(extent->from);
     if (!is_band) {
-      return is_measure ? extent && size <= 1 && extent->from == std::floor(extent->from)
-                        : std::max(length, static_cast<double>(padded)) == size && size > 1;
+      return (has_numeric_codes || !parse_number(label)) && size > 1 &&
+             std::max(length, static_cast<double>(padded)) == size;
+    }
+    if (const std::size_t to = label.find(" to "); has_numeric_codes && to != label.npos) {
+      const std::string_view first = label.substr(0, to);
+      const auto shared = std::ranges::mismatch(first, label.substr(to + 4)).in1 - first.begin();
+      return static_cast<double>(shared) <= size;
     }
     // `30 to 39` is ten whole numbers.
     const double high = std::nextafter(extent->below, extent->from);
@@ -187,6 +198,8 @@ std::vector<std::optional<Described>> nodes_at(std::string_view level, const Col
   }
   if (column.kind == Kind::date)
     refuse_level(level, column, "give day, month, quarter, year or decade");
+  // Bands have their own taxonomy, in which each is as wide as it says.
+  if (!nominal && holds_bands(column)) return std::vector<std::optional<Described>>(column.values);
   const auto revision = diagnoses_in(column);
   // One character of a diagnosis would reach across chapters.
   if (revision && (spells(level, "chapter") || count_in(level) == 1))
@@ -234,6 +247,13 @@ std::vector<bool> releasable_nodes(std::string_view level, const Column& column,
   std::vector<bool> releasable(taxonomy.size(), true);
   for (Node node = taxonomy.root(); node-- > 0;) {
     releasable[node] = releasable[taxonomy.parent(node)] && is_coarse(taxonomy.label(node));
+  }
+  // Beside `042*`, a bare `42` would say that it is none of the narrower codes.
+  for (Node node = taxonomy.leaves(); given == nullptr && node < taxonomy.root(); ++node) {
+    const std::span<const Node> children = taxonomy.children(node);
+    if (std::ranges::all_of(children, [&](Node child) { return releasable[child]; })) continue;
+    for (const Node child : children)
+      releasable[child] = releasable[child] && !taxonomy.is_leaf(child);
   }
   return releasable;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <string>
 
@@ -22,6 +23,10 @@ Extent just(double number) {
 // Reads `A to B`, `A to <B` and `>=A`, where `read` gives the extent of one end.
 template <typename Read>
 std::optional<Extent> with_ends(std::string_view label, Read read) {
+  for (const auto& [sign, plain] : {std::pair("\u2264", "<="), std::pair("\u2265", ">=")}) {
+    if (label.starts_with(sign))
+      return with_ends(plain + std::string(label.substr(std::strlen(sign))), read);
+  }
   if (label.starts_with('<') || label.starts_with('>')) {
     const bool or_equal = label.substr(1).starts_with('=');
     const std::optional<Extent> bound = read(trimmed(label.substr(or_equal ? 2 : 1)));

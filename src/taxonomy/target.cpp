@@ -31,6 +31,19 @@ Named split_target(const std::string& text, const Table& table) {
                           : Named{column, text.substr(end), true};
 }
 
+/// A date alone is its midnight, and would miss the rest of its day.
+void refuse_day_among_times(const std::string& wanted, const Column& column) {
+  if (column.kind != Kind::date || wanted.find(':') != std::string::npos) return;
+  const std::optional<double> day = parse_date(wanted, column.date_order, column.first_year);
+  const std::span<const double> times = column.present_numbers();
+  const auto later = std::ranges::upper_bound(times, day.value_or(0));
+  if (!day || later == times.end() || *later >= *day + seconds_per_day) return;
+  throw InputError(
+      fmt::format("column {0} has times of day, so write {1}..{1} for that whole day, or {1}T00:00 "
+                  "for its start",
+                  in_quotes(column.name), format_date(*day)));
+}
+
 /// Marks the codes that `wanted` means, and returns their label if there are any.
 std::optional<std::string> mark_codes(const std::string& wanted, const Column& column,
                                       const std::optional<Taxonomy>& taxonomy,
@@ -43,6 +56,7 @@ std::optional<std::string> mark_codes(const std::string& wanted, const Column& c
     if (!label || text == wanted) label = text;
   };
 
+  refuse_day_among_times(wanted, column);
   if (const auto code = column.find(wanted)) take(*code, column.label(*code));
   if (column.kind == Kind::text || column.kind == Kind::boolean) {
     for (Code code = 0; code < column.values; ++code) {

@@ -42,6 +42,18 @@ std::span<const Node> Taxonomy::children(Node node) const {
                                       child_starts_[node + 1] - child_starts_[node]);
 }
 
+std::vector<Code> Taxonomy::values_under(Node node) const {
+  std::vector<Code> values;
+  for (std::vector<Node> open{node}; !open.empty();) {
+    const Node next = open.back();
+    open.pop_back();
+    if (is_leaf(next)) values.push_back(next);
+    const std::span<const Node> below = children(next);
+    open.insert(open.end(), below.rbegin(), below.rend());
+  }
+  return values;
+}
+
 bool Taxonomy::at_or_under(Node node, Node ancestor) const {
   while (node < ancestor) node = parent(node);
   return node == ancestor;

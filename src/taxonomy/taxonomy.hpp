@@ -34,6 +34,8 @@ class Taxonomy {
   [[nodiscard]] std::uint32_t depth(Node node) const { return depths_[node]; }
   /// How many values are at or under the node.
   [[nodiscard]] Code leaves_under(Node node) const { return leaves_under_[node]; }
+  /// Those values, depth first, which keeps the ones under any node together.
+  [[nodiscard]] std::vector<Code> values_under(Node node) const;
   [[nodiscard]] bool at_or_under(Node node, Node ancestor) const;
   [[nodiscard]] Node common_ancestor(Node a, Node b) const;
 

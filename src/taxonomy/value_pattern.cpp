@@ -29,10 +29,6 @@ bool is_prefix(std::string_view text) {
   return text.size() > 1 && text.ends_with('*') && text.find("..") == std::string_view::npos;
 }
 
-bool is_numeral(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 std::optional<Ends> ends_of(std::string_view text) {
   const std::size_t dots = text.find("..");
   if (dots == std::string_view::npos) return std::nullopt;
@@ -110,10 +106,10 @@ void refuse_short_prefix(std::string_view text, const Column& column) {
 // Beside 21201, the code 2134 may have been 02134, as a built taxonomy takes it.
 void refuse_prefix_of_unpadded(std::string_view text, const Column& column) {
   const std::string digits(text.substr(0, text.size() - 1));
-  if (column.kind != Kind::number || column.role != ColumnRole::code || !is_numeral(digits) ||
+  if (column.role != ColumnRole::code || !is_numeral(digits) ||
       !holds_codes(column, /*nominal=*/true))
     return;
-  const std::size_t length = column.label(column.present_values() - 1).size();
+  const std::size_t length = padded_length(column);
   for (Code code = 0; code < column.present_values() && digits.size() <= length; ++code) {
     const std::string label = column.label(code);
     const std::string padded = fmt::format("{:0>{}}", label, length);
@@ -127,6 +123,19 @@ void refuse_prefix_of_unpadded(std::string_view text, const Column& column) {
         "write a range, such as {}..{}",
         in_quotes(column.name), label, padded, text, filled('0'), filled('9')));
   }
+}
+
+// A number or a date among words, as it would be written on its own.
+std::string plain_label(Scale scale, const Column& column, Code code) {
+  std::string label = column.label(code);
+  if (scale == Scale::number) {
+    if (const auto number = parse_written_number(label, column.decimal_mark))
+      return format_number(number->value);
+  } else if (scale == Scale::date) {
+    if (const auto date = parse_date(label, column.date_order, column.first_year))
+      return format_date(*date);
+  }
+  return label;
 }
 
 }  // namespace
@@ -234,15 +243,14 @@ bool ValuePattern::matches(const Column& column, Code code) const {
   const bool is_ordered = scale == Scale::number || scale == Scale::date;
   if (is_ordered && !column.numbers.empty())
     return column.numbers[code] >= from && (column.numbers[code] < below || std::isinf(below));
-  const std::string label = column.label(code);
-  if (scale == Scale::number) {
-    if (const auto number = parse_written_number(label, column.decimal_mark))
-      return matches(format_number(number->value));
-  } else if (scale == Scale::date) {
-    if (const auto date = parse_date(label, column.date_order, column.first_year))
-      return matches(format_date(*date));
-  }
-  return matches(label);
+  return matches(plain_label(scale, column, code));
+}
+
+bool ValuePattern::cannot_read(const Column& column, Code code) const {
+  if ((scale != Scale::number && scale != Scale::date) || column.kind != Kind::text) return false;
+  const std::string label = plain_label(scale, column, code);
+  return label.find_first_of("0123456789") != std::string::npos && !label.ends_with('*') &&
+         !extent_on(scale, label);
 }
 
 }  // namespace roughcut

@@ -35,6 +35,8 @@ struct ValuePattern {
   [[nodiscard]] bool matches(std::string_view label) const;
   /// Also reads a cell among words in the column's own notation. A missing cell never matches.
   [[nodiscard]] bool matches(const Column& column, Code code) const;
+  /// The value has digits, as `25000 copies` does, but cannot be placed inside or outside a range.
+  [[nodiscard]] bool cannot_read(const Column& column, Code code) const;
 
   /// A code in lower case and without spaces. A diagnosis, and any code that starts with a letter,
   /// also loses its dot, and a diagnosis gets three digits before it.

@@ -44,7 +44,7 @@ def test_a_plan_repeats_its_release_and_holds_no_counts(cli, plan, tmp_path):
             return {found for part in value for found in numbers(part, key)}
         return {key} if type(value) in (int, float) else set()
 
-    assert numbers(json.loads(plan.read_text())) <= {"version", "k", "from", "below"}
+    assert numbers(json.loads(plan.read_text())) <= {"version", "k", "from", "below", "digits"}
 
 
 def test_unseen_values_rise_as_far_as_is_true_and_new_columns_stay_out(cli, plan, tmp_path):
@@ -80,7 +80,7 @@ def test_nothing_is_written_unless_it_is_shown_safe(cli, plan, tmp_path, dx, sta
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 2', '"version": 3', "newer"),
+        ('"version": 3', '"version": 4', "newer"),
         ('"k":5', '"k":5,"l":2', "the key 'l'"),
         ('"roughcut plan"', '"roughcut model"', "plan"),
         ('"known"', '"kept"', "damaged"),

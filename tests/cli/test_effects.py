@@ -355,3 +355,16 @@ def test_no_summary_quotes_free_text(cli, lines, tmp_path):
     options = ["--target=hiv=yes", "--max-confidence=0.5", "--report=r.html", "--format=json"]
     summary = cli("hide", "t.csv", *options, "-o", "r.csv").stdout
     assert "old mill" not in summary + (tmp_path / "r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        ([0, 0, 1, 10, 10, 11], ["--numbers=means"]),
+        ([1.2, 1.2, 1.2, 1.84, 1.84, 1.84], ["--finest=v=0.5"]),
+    ],
+)
+def test_our_releases_are_truthful_without_their_options(cli, lines, values, options):
+    lines("t.csv", "v", *values)
+    cli("hide", "t.csv", "--k=3", *options, "-o", "r.csv")
+    cli("audit", "r.csv", "--k=3", "--source=t.csv")

@@ -10,7 +10,7 @@ def released(cli, lines, tmp_path):
         cli("hide", "t.csv", *options, "-o", "r.csv")
         cli("audit", "r.csv", *options)
         cli("audit", "t.csv", *options, status=1)
-        return set((tmp_path / "r.csv").read_text().split()[1:])
+        return set((tmp_path / "r.csv").read_text().splitlines()[1:])
 
     return run
 
@@ -38,7 +38,42 @@ def test_codes_that_lost_their_zeros_are_no_stems(released):
     assert released("zip", codes, "--finest=zip=3") == {"006*", "021*", "100*"}
 
 
+def test_a_word_among_codes_changes_no_stem(released):
+    codes = ["601", "602", "10001", "10002", "unknown"]
+    assert released("zip", codes, "--finest=zip=3") == {"006*", "100*", "*"}
+
+
+def test_bands_rise_until_they_are_wide_enough(released):
+    bands = ["20-29", "30-39", "40-49", "50-59"]
+    assert released("age", bands, "--finest=age=20") == {"20 to 39", "40 to 59"}
+
+
 def test_a_value_is_not_the_node_that_differs_in_case(released, lines):
     lines("jobs.csv", "nurse;Care;*", "other;Other;*", "cook;Other;*")
     options = ["--taxonomy=job=jobs.csv", "--finest=job=1"]
     assert released("job", ["nurse", "other", "cook"], *options) == {"Care", "Other"}
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "level", "labels"),
+    [
+        ("v", ["2", "2.3"], "1", {"2 to <3"}),
+        ("v", ["2", "3.3"], "1", {"2 to <3", "3 to <4"}),
+        ("dx", ["42", "42.1", "8.45", "401.9"], "category", {"042*", "008*", "401*"}),
+    ],
+)
+def test_no_exact_value_stands_among_its_neighbours_labels(released, column, values, level, labels):
+    assert released(column, values, f"--finest={column}={level}") == labels
+
+
+@pytest.mark.parametrize(
+    ("column", "labels", "level"),
+    [
+        ("dx", ["42.1*", "401*"], "category"),
+        ("pay", ["52345", "*"], "5"),
+        ("zip", ["02134 to 02139", "021*"], "3"),
+    ],
+)
+def test_an_audit_finds_a_label_that_only_looks_coarse(cli, lines, column, labels, level):
+    lines("r.csv", column, *((label, 5) for label in labels))
+    cli("audit", "r.csv", f"--finest={column}={level}", status=1)

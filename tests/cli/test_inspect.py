@@ -86,7 +86,9 @@ def test_a_draft_replaces_no_finished_policy(cli, examples, tmp_path):
 
 
 def test_a_word_inside_a_name_decides_no_role(cli, lines):
-    rows = [(f"{0.25 * row},2024010{row},1000{row}", 5) for row in (1, 2, 7)]
-    lines("t.csv", "word_freq_email,paid_date,ship_to_zip", *rows)
+    rows = [(f"{0.25 * row},2024010{row},1000{row},2023010{row},{row}0", 5) for row in (1, 2, 7)]
+    lines(
+        "t.csv", "word_freq_email,paid_date,shipping_to_zip,date_paid,ship_distance_to_zip", *rows
+    )
     found = json.loads(cli("inspect", "t.csv", "--format=json").stdout)["columns"]
-    assert [column["role"] for column in found] == ["measure", "date", "code"]
+    assert [column["role"] for column in found] == ["measure", "date", "code", "date", "measure"]

@@ -139,3 +139,19 @@ def test_the_summary_counts_the_rows_that_were_diluted_in_view(cli, tmp_path):
     assert "The groups are blind:" in cli("hide", "t.csv", *SECRET, "-o", "r.csv").stdout
     write(tmp_path / "t.csv", rows + [{"ward": "a", "s": "y"}] * 20)
     assert "but for 20 rows" in cli("hide", "t.csv", *SECRET, "-o", "r.csv").stdout
+
+
+@pytest.mark.parametrize("secrets", [16, 21, 27])
+def test_replaying_a_release_does_not_find_an_odd_rows_secret(cli, lines, tmp_path, secrets):
+    def release(odd, others):
+        lines("t.csv", "sex,hiv", f"X,{odd}", ("M,yes", others), ("M,no", 200 - others))
+        cli("hide", "t.csv", "--target=hiv=yes", "--max-confidence=0.2", "-o", "r.csv")
+        return (tmp_path / "r.csv").read_text()
+
+    assert release("yes", secrets - 1) == release("no", secrets)
+
+
+def test_means_of_quoted_numbers_are_numbers(cli, lines, tmp_path):
+    lines("t.jsonl", *(json.dumps({"age": str(age)}) for age in range(20, 25)))
+    cli("hide", "t.jsonl", "--numbers=means", "-o", "r.jsonl")
+    assert (tmp_path / "r.jsonl").read_text() == '{"age":22}\n' * 5

@@ -291,3 +291,8 @@ def test_ordinary_commands_run_on_the_public_tables(cli, public_data):
         with table.open(encoding="utf-8") as file:
             target = next(csv.reader(file))[-1]
         cli("audit", table, "--target", target, "--max-confidence", "1", "--k", "1")
+
+
+def test_a_point_does_not_hide_a_persons_identifier(cli, lines):
+    lines("t.csv", "mrn,ward", *((f"{1000 + person}.5,a", 3) for person in range(20)))
+    assert "--person mrn" in cli("audit", "t.csv", "--ignore=mrn", status=2).stderr

@@ -7,6 +7,7 @@ import re
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -278,3 +279,10 @@ def test_a_safe_table_is_released_as_it_came(cli, lines, tmp_path, name, entries
     lines(name, *entries)
     cli("hide", name, *options, "-o", f"r{name}")
     assert (tmp_path / f"r{name}").read_text() == (tmp_path / name).read_text()
+
+
+def test_periods_are_not_read_as_counts(cli, tmp_path):
+    pd.DataFrame({"x": pd.period_range("2025-01", periods=5, freq="M")}).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    assert "periods" in cli("inspect", "t.parquet", status=2).stderr

@@ -36,7 +36,8 @@ def test_a_year_holds_for_new_dates(cli, lines):
 
 
 @pytest.mark.parametrize(
-    ("other", "status"), [("y < 31", 0), ("y >= 11", 2), ("y <= 31", 2), ("11 <= y < 21", 2)]
+    ("other", "status"),
+    [("y < 31", 0), ("y <= 30", 0), ("y >= 11", 2), ("y <= 31", 2), ("11 <= y < 21", 2)],
 )
 def test_a_range_concluded_is_one_side_of_the_target(cli, lines, other, status):
     lines("t.csv", "g,y", *(f"{'pqrs'[y // 10]},{y + 1}" for y in range(40)))
@@ -81,7 +82,9 @@ def test_no_node_stands_for_an_item_that_must_not_be_used(cli, lines, tmp_path, 
     assert "IF drink" not in text
 
 
-@pytest.mark.parametrize(("target", "status"), [("y=1.0", 0), ("y=3", 2), ("y=3..4", 2)])
+@pytest.mark.parametrize(
+    ("target", "status"), [("y=1.0", 0), ("y=0..1", 0), ("y=3", 2), ("y=3..4", 2)]
+)
 def test_a_model_is_tested_only_on_its_own_target(cli, lines, target, status):
     lines("t.csv", "x,y", *((f"{x},{y}", 10) for y, x in enumerate("pqrs", 1)))
     cli("learn", "t.csv", "--target=y=1", "-o", "m.json")
@@ -93,3 +96,41 @@ def test_a_scorecard_has_one_number_of_rules(cli):
     learned = cli("learn", "t.csv", "--target=d=a", "--style=points", "--format=json", "-o", "m")
     tested = cli("evaluate", "m", "t.csv", "--format=json")
     assert json.loads(learned.stdout)["rules"] == json.loads(tested.stdout)["rules"] == 2
+
+
+@pytest.mark.parametrize("style", ["points", "vote"])
+def test_a_score_keeps_its_event(cli, examples, style):
+    table = examples / "customers.csv"
+    cli("learn", table, "--target=churn=no", f"--style={style}", "--max-rules=5", "-o", "m.rules")
+    assert "of churn = no" in " ".join(cli("learn", table, "--from=m.rules").stdout.split())
+
+
+def test_rules_on_intervals_say_how_their_column_was_written(cli, lines):
+    lines("t.csv", "x,y", *(f"{row}%,{row >= 40}" for row in range(100)))
+    lines("shares.csv", "x", 0.95, 0.8)
+    cli("rules", "t.csv", "--target=y", "-o", "r.rules")
+    assert "in percent" in cli("check", "r.rules", "shares.csv", "--rows", status=2).stderr
+
+
+def test_a_value_with_a_nodes_name_stays_a_value(cli, lines):
+    lines("x.csv", "a;hi", "b;hi", "hi;*", "e;*")
+    lines("t.csv", "x,y", ("a,yes", 20), ("b,yes", 20), ("hi,no", 20), ("e,no", 20))
+    lines(
+        "r.rules", "IF x = hi (exactly) THEN y = no", "IF x = hi THEN y = yes", "OTHERWISE y = no"
+    )
+    cli("learn", "t.csv", "--taxonomy=x=x.csv", "--from=r.rules", "-o", "again.rules")
+    cli("learn", "t.csv", "--from=again.rules", "-o", "m.json")
+    assert column(cli("predict", "m.json", "t.csv"), "prediction") == ["yes"] * 40 + ["no"] * 40
+
+
+def test_spellings_that_training_merged_are_one_label_in_a_test(cli, lines):
+    lines("t.csv", "g,x", ("a,1", 10), ("a,1.0", 10), ("b,2", 10), ("b,4+", 10))
+    cli("learn", "t.csv", "--target=x=1", "-o", "m.json")
+    assert json.loads(cli("evaluate", "m.json", "t.csv", "--format=json").stdout)["accuracy"] == 1
+
+
+def test_one_rows_quotes_change_no_other_rows_answer(cli, lines):
+    lines("t.csv", "x,y", ("it\u2019s,yes", 20), ("other,no", 30))
+    lines("new.csv", "x", "it\u2019s", "it's")
+    cli("learn", "t.csv", "--target=y", "-o", "m.json")
+    assert column(cli("predict", "m.json", "new.csv"), "prediction") == ["yes", "yes"]

@@ -126,3 +126,27 @@ def test_the_first_year_holds_beside_a_word(cli, lines, word):
     assert (
         "10 of 10" in cli("rules", "t.csv", "--first-year=1920", "--target=dob<1970-01-01").stdout
     )
+
+
+def test_a_band_may_start_below_zero(cli, lines):
+    lines("t.csv", "age,sex", ('"(-0.001, 18.0]",F', 5), ('"(18.0, 65.0]",M', 15))
+    cli("audit", "t.csv", "--target=age<=30", "--max-confidence=0.7", status=1)
+
+
+def test_a_number_with_words_stops_a_range_secret(cli, lines):
+    lines("t.csv", "g,load", ("a,25000 copies", 6), ("b,300", 12), ("b,25000", 2))
+    policy = ["--target=load>=20000", "--max-confidence=0.5"]
+    assert "'25000 copies'" in cli("audit", "t.csv", *policy, status=2).stderr
+    cli("audit", "t.csv", *policy, "--unrelated=load")
+
+
+def test_a_day_among_times_is_named_as_a_range(cli, lines):
+    lines("t.csv", "x,y", ("2024-01-02 00:00,a", 5), ("2024-01-02 12:00,a", 5), ("2024-01-03,b", 5))
+    assert (
+        "2024-01-02..2024-01-02" in cli("rules", "t.csv", "--target=x=2024-01-02", status=2).stderr
+    )
+    assert "10 of 10" in cli("rules", "t.csv", "--target=x=2024-01-02..2024-01-02").stdout
+    assert (
+        "5 of 10"
+        in cli("rules", "t.csv", "--target=x=2024-01-02T00:00", "--min-confidence=0.4").stdout
+    )

@@ -2,6 +2,8 @@
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 import roughcut
 from openpyxl.comments import Comment
@@ -126,3 +128,28 @@ def test_columns_beside_baskets_are_not_checked(cli, tmp_path):
 def test_notes_among_baskets_are_not_called_safe(cli, lines, place):
     lines("b.txt", ("milk,bread", place), "# 2 pencil,hiv test", ("milk,bread", 5))
     assert "notes" in cli("audit", "b.txt", "--baskets", "--max-length=2", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (pa.array([float("nan")] + [None] * 5), "two kinds of blank"),
+        (pa.array([""] + [None] * 5), "two kinds of blank"),
+        (pa.DictionaryArray.from_arrays([0] * 6, ["*", "Ann Smith"]), "categories that no row has"),
+    ],
+)
+@pytest.mark.parametrize("name", ["t.parquet", "t.feather"])
+def test_what_a_typed_file_holds_beside_its_cells(cli, tmp_path, name, cells, cause):
+    table = pa.table({"x": cells, "g": ["a"] * 6})
+    writer = pyarrow.parquet.ParquetWriter if name == "t.parquet" else pa.ipc.new_file
+    with writer(tmp_path / name, table.schema) as file:
+        file.write_table(table)
+    assert cause in cli("audit", name, status=2).stderr
+    cli("hide", name, "-o", f"r{name}")
+    cli("audit", f"r{name}")
+
+
+@pytest.mark.parametrize("last", ["x % Ann Smith", "% Ann Smith"])
+def test_comments_in_arff_are_not_called_safe(cli, lines, last):
+    lines("t.arff", "@relation t", "@attribute a {x}", "@data", ("x", 5), last)
+    assert "comments" in cli("audit", "t.arff", status=2).stderr

@@ -43,7 +43,7 @@ TEST(Finest, BuiltLevels) {
   EXPECT_EQ(floors("10", {"31", "34", "62"}), (Texts{"30 to 39", "30 to 39", "60 to 69"}));
   EXPECT_EQ(floors("0.5", {"0.1", "0.7"}), (Texts{"0 to <0.5", "0.5 to <1"}));
   EXPECT_EQ(floors("category", {"8.45", "428", "428.0", "E909.1"}, "dx"),
-            (Texts{"008*", "428", "428*", "E909*"}));
+            (Texts{"008*", "428*", "428*", "E909*"}));
   EXPECT_EQ(floors("chapter", {"B20", "F329"}, "dx"),
             (Texts{"Infections (A00-B99)", "Mental disorders (F00-F99)"}));
   EXPECT_THROW(floors("7", {"31", "34"}), InputError);

@@ -67,7 +67,7 @@ SafeSplit::SafeSplit(const Subject& subject, std::span<const PricedColumn> colum
 // With too many values, a bin starts at the widest gap within each equal stretch of the rows.
 SafeSplit::Axis SafeSplit::axis_of(const PricedColumn& column) {
   const Taxonomy& taxonomy = *column.taxonomy;
-  const std::vector<Code> leaves = leaves_in_order(taxonomy);
+  const std::vector<Code> leaves = taxonomy.values_under(taxonomy.root());
   const auto rows = static_cast<double>(std::reduce(column.cells.begin(), column.cells.end()));
   Axis axis{std::vector<std::uint8_t>(leaves.size()), std::vector<double>(bins)};
   std::vector<std::size_t> starts(bins);

@@ -10,12 +10,49 @@
 #include <cstdint>
 #include <tuple>
 
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
 #include "roughcut/io/arrow/streams.hpp"
+#include "roughcut/job/errors.hpp"
 #include "roughcut/table/arrow_abi.hpp"
 #include "roughcut/table/arrow_stream.hpp"
+#include "roughcut/table/names.hpp"
+#include "roughcut/table/used_entries.hpp"
 #include "roughcut/table/whole_source.hpp"
 
 namespace roughcut {
+namespace {
+
+// They are stored as counts of months, say, since 1970.
+void refuse_periods(const arrow::Field& field, const std::string& source) {
+  const auto& metadata = field.metadata();
+  if (!metadata || metadata->Get("ARROW:extension:name").ValueOr("") != "pandas.period") return;
+  throw InputError(fmt::format("{}: column {} holds pandas' periods; save them as text or dates",
+                               source, in_quotes(field.name())));
+}
+
+void note_unread(const SheetColumn& column, const arrow::ChunkedArray& stored,
+                 std::vector<std::string>& unread) {
+  const bool has_categories = stored.type()->id() == arrow::Type::DICTIONARY;
+  if (!has_categories && stored.null_count() == 0) return;
+  std::vector<std::uint8_t> is_blank(column.dictionary_size());
+  for (Code entry = 0; entry < is_blank.size(); ++entry) {
+    is_blank[entry] = column.stored_as == Kind::number ? std::isnan(column.numbers[entry])
+                                                       : column.texts[entry].empty();
+  }
+  const auto is_blank_cell = [&](Code entry) { return is_blank[entry] != 0; };
+  if (stored.null_count() > 0 &&
+      std::ranges::count_if(column.codes, is_blank_cell) > stored.null_count())
+    unread.push_back("the two kinds of blank in column " + in_quotes(column.name));
+  if (!has_categories || column.stored_as != Kind::text) return;
+  // Masking a categorical column leaves its old values behind.
+  if (!std::ranges::equal(used_entries(column), is_blank, std::logical_or{}))
+    unread.push_back("the categories that no row has in column " + in_quotes(column.name));
+}
+
+}  // namespace
 
 Sheet sheet_of(const std::shared_ptr<arrow::Table>& table, const std::string& source, bool baskets,
                Job& job) {
@@ -24,7 +61,14 @@ Sheet sheet_of(const std::shared_ptr<arrow::Table>& table, const std::string& so
   ArrowArrayStream stream{};
   attempt(
       arrow::ExportRecordBatchReader(std::make_shared<arrow::TableBatchReader>(table), &stream));
-  return sheet_from_arrow(stream, source, job, baskets);
+  Sheet sheet = sheet_from_arrow(stream, source, job, baskets);
+  for (const SheetColumn& column : sheet.columns) {
+    const int place = table->schema()->GetFieldIndex(column.name);
+    if (place < 0 || sheet.basket_lines) continue;
+    refuse_periods(*table->field(place), source);
+    note_unread(column, *table->column(place), sheet.unread);
+  }
+  return sheet;
 }
 
 std::shared_ptr<arrow::RecordBatch> batch_of(const Sheet& sheet, Job& job) {

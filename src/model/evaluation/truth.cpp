@@ -2,38 +2,42 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/model/cells.hpp"
+#include "roughcut/model/one_against_rest.hpp"
 #include "roughcut/model/whole_weights.hpp"
 #include "roughcut/model/writing.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
-#include "roughcut/table/numbers.hpp"
+#include "roughcut/taxonomy/target.hpp"
 
 namespace roughcut {
 namespace {
 
-/// Whether `target` is the COL=VALUE that the model was learned with.
-bool repeats_split(const Feature& learned, const std::string& target) {
+/// Whether `target` is the COL=VALUE that the model was learned with. A number, a date or a range
+/// has many spellings, so it is enough that both part these rows alike.
+bool repeats_split(const Feature& learned, const std::string& target, const Sheet& test,
+                   const CellOptions& cells) {
   if (!learned.split) return false;
-  const std::string start = folded(learned.name + '=');
-  const std::size_t sign = target.rfind('=');
-  const std::string& value = learned.values[learned.split->label];
+  const Split& split = *learned.split;
+  const std::string& value = learned.values[split.label];
   if (folded(target) == folded(learned.name + '=' + value)) return true;
   if (folded(target) == folded(learned.name + value)) return true;
-  // A number or a date has many spellings.
-  const std::string typed = target.substr(sign + 1);
-  if (folded(target.substr(0, sign + 1)) != start) return false;
-  if (learned.split->kind == Kind::date) {
-    const auto date = parse_date(value);
-    return date && (date == parse_date(typed, DateOrder::day_first) ||
-                    date == parse_date(typed, DateOrder::month_first));
-  }
-  const auto number = parse_written_number(typed);
-  return learned.split->kind == Kind::number && number && number->value == parse_number(value);
+  const Strings names = test.names();
+  const auto index = find_name(learned.name, names);
+  if (!index || find_name(target_column_name(target, names), names) != index) return false;
+  const Table table{.source = test.source,
+                    .columns = {read_labels(test, *index, cells)},
+                    .nominal = {false},
+                    .rows = test.rows()};
+  const Target typed = find_target({target}, table, Taxonomies(1), Absent::allowed);
+  return std::ranges::equal(
+      labels_of(split, table.columns[0]), typed.codes[0],
+      [&](Code label, bool is_typed) { return (label == split.label) == is_typed; });
 }
 
 Column read_target(const Model& model, const Sheet& test, const LearnOptions& options) {
@@ -41,7 +45,7 @@ Column read_target(const Model& model, const Sheet& test, const LearnOptions& op
   const Strings names = test.names();
   const bool names_value =
       options.target.find_first_of("=<>") != std::string::npos && !find_name(options.target, names);
-  if (names_value && !repeats_split(learned, options.target)) {
+  if (names_value && !repeats_split(learned, options.target, test, options.table.cells)) {
     throw InputError(
         fmt::format("the model was not learned for {}; leave out --target, or name only the column",
                     in_quotes(options.target)));
@@ -61,7 +65,7 @@ Column read_target(const Model& model, const Sheet& test, const LearnOptions& op
 Truth read_truth(const Model& model, const Sheet& test, const LearnOptions& options, Job& job) {
   const Column column = read_target(model, test, options);
   Truth truth{.names = model.target.values};
-  const std::vector<double> fractions = sampling_weights(test, options.table, options.weight_is);
+  const std::vector<double> fractions = relative_weights(test, options.table, options.weight_is);
   truth.weights = fractions.empty() ? read_weights(test, options.table)
                                     : whole_weights(fractions, Count(test.rows()), {}, column, job);
   if (truth.weights.empty()) truth.weights.assign(test.rows(), 1);

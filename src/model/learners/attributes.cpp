@@ -20,14 +20,10 @@ constexpr double few_values = 8;
 constexpr std::size_t most_attributes_of_a_form = 4;
 constexpr Count fewest_rows_among_many_values = 4;
 
-Code known_values(const Column& column) {
-  return column.present_values();
-}
-
 // The rows of each known value.
 std::vector<Count> known_counts(const Table& table, const Column& column) {
   std::vector<Count> counts = rows_by_value(table, column);
-  counts.resize(known_values(column));
+  counts.resize(column.present_values());
   return counts;
 }
 
@@ -87,14 +83,15 @@ Attribute range_attribute(const Column& column, std::vector<double> bounds) {
     attribute.bounds.push_back(bound);
     fill_bin(end);
   }
-  fill_bin(known_values(column));
+  fill_bin(column.present_values());
   return attribute;
 }
 
 void add_value_attributes(const Table& table, const Column& column, Attributes& attributes) {
   for (const std::vector<Code>& codes : commonest(known_counts(table, column), 0)) {
-    Attribute attribute{.complete = codes.size() == known_values(column),
-                        .doublings = std::max(0.0, std::log2(known_values(column) / few_values))};
+    Attribute attribute{
+        .complete = codes.size() == column.present_values(),
+        .doublings = std::max(0.0, std::log2(column.present_values() / few_values))};
     attribute.bin_of_code.assign(column.values, no_bin);
     for (const Code code : codes) attribute.bin_of_code[code] = Bin(attribute.bins++);
     attributes.push_back(std::move(attribute));
@@ -125,7 +122,7 @@ void add_node_attributes(const Table& table, const Column& column, const Taxonom
       if (bin_of_node[node] == no_bin) bin_of_node[node] = bin_of_node[taxonomy.parent(node)];
     }
     attribute.bin_of_code.assign(column.values, no_bin);
-    std::copy_n(bin_of_node.begin(), known_values(column), attribute.bin_of_code.begin());
+    std::copy_n(bin_of_node.begin(), column.present_values(), attribute.bin_of_code.begin());
     if (attribute.bins > 0) attributes.push_back(std::move(attribute));
   }
 }
@@ -133,10 +130,10 @@ void add_node_attributes(const Table& table, const Column& column, const Taxonom
 // A flag reads better as `x = 1` than as `x >= 1`.
 bool is_ordered(const Training& training, std::size_t index) {
   const Column& column = training.table.columns[index];
-  if (column.kind == Kind::text || column.kind == Kind::boolean || known_values(column) < 2)
+  if (column.kind == Kind::text || column.kind == Kind::boolean || column.present_values() < 2)
     return false;
   if (training.table.nominal[index] && training.direction(index) == 0) return false;
-  return known_values(column) > 2 || column.numbers[0] != 0 || column.numbers[1] != 1;
+  return column.present_values() > 2 || column.numbers[0] != 0 || column.numbers[1] != 1;
 }
 
 }  // namespace

@@ -171,8 +171,12 @@ std::string SqlWords::as_text(const std::string& expression) const {
 
 std::string SqlWords::number_cell(const std::string& column, const std::string& text) const {
   // SQLite compares a cast with text as numbers only if all the text is a number.
-  if (is(sqlite))
-    return fmt::format("CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) END", column);
+  if (is(sqlite)) {
+    return fmt::format(
+        "CASE WHEN CAST({0} AS REAL) = {0} THEN CAST({0} AS REAL) WHEN LOWER(LTRIM({1}, '+-')) IN "
+        "('inf', 'infinity') THEN CASE WHEN {1} LIKE '-%' THEN -9e999 ELSE 9e999 END END",
+        column, text);
+  }
   // The others rank NaN above every number. Going through text gives a 4-byte float its digits.
   if (!is(postgresql))
     return fmt::format("NULLIF(TRY_CAST({} AS DOUBLE), CAST('NaN' AS DOUBLE))", text);

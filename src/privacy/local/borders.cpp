@@ -33,18 +33,6 @@ std::vector<double> paid_in_pairs(std::span<const Bin> bins, bool from_front) {
 
 }  // namespace
 
-std::vector<Code> leaves_in_order(const Taxonomy& taxonomy) {
-  std::vector<Code> leaves;
-  for (std::vector<Node> open{taxonomy.root()}; !open.empty();) {
-    const Node node = open.back();
-    open.pop_back();
-    if (taxonomy.is_leaf(node)) leaves.push_back(node);
-    const std::span<const Node> children = taxonomy.children(node);
-    open.insert(open.end(), children.rbegin(), children.rend());
-  }
-  return leaves;
-}
-
 double gap_between(Code first, Code second, const Taxonomy& taxonomy, const CellCosts& costs) {
   if (first == second) return 0;
   const Node both = taxonomy.common_ancestor(first, second);

@@ -10,9 +10,6 @@
 /// DeWitt and Ramakrishnan, 2006), stopped early.
 namespace roughcut {
 
-/// The values in a depth-first walk, which keeps those under one node together.
-std::vector<Code> leaves_in_order(const Taxonomy& taxonomy);
-
 /// What two rows with these values pay, each, if they share a group.
 double gap_between(Code first, Code second, const Taxonomy& taxonomy, const CellCosts& costs);
 

@@ -81,7 +81,8 @@ Grouping group_rows(const GroupingProblem& problem, Job& job) {
   if (source.has_people()) mend_for_people(source, found, effort, deadline.share(1), job);
 
   Grouping result = label_groups(problem, found.groups, job);
-  result.rows_in_view = found.rows_in_view;
+  // A row may have been in view at several steps.
+  result.rows_in_view = std::min(found.rows_in_view, source.rows_with_secret());
   if (const std::optional<double> share = share_of_k.estimate())
     result.cost_of_k = *share * result.cost;
   result.hurried = hurried || job.out_of_time();

@@ -105,7 +105,6 @@ void mend_for_people(const Source& source, RowGroups& found, double effort,
     Search search(0, job);
     found.groups = dilute(source, std::move(groups), std::move(loose), search,
                           effort * share_of_effort, deadline.share(0.5));
-    found.rows_in_view = std::min(found.rows_in_view, source.rows_with_secret());
   }
 }
 

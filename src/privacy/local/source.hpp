@@ -43,8 +43,9 @@ class Source {
   [[nodiscard]] std::uint64_t full_hash(Row row) const { return full_hashes_[row]; }
   /// A hash of all that the table holds, which a reader cannot work out without every secret.
   [[nodiscard]] std::uint64_t private_seed() const { return private_seed_; }
-  /// With only a few secrets, a reader could try every placement of them, and so work out the seed.
-  [[nodiscard]] bool seed_is_private() const { return rows_with_secret_ >= 16; }
+  /// If a release leaves the place of only a few secrets open, a reader could try every placement
+  /// of them, and so work out the seed.
+  [[nodiscard]] bool seed_is_private() const { return seed_is_private_; }
   /// The value's place in a depth-first walk of its taxonomy, or by size in a column of means.
   [[nodiscard]] Code rank(std::size_t column, Row row) const {
     return ranks_[column][problem_.columns[column].codes[row]];
@@ -56,6 +57,7 @@ class Source {
 
  private:
   void hash_rows(Job& job);
+  [[nodiscard]] Count secrets_left_open() const;
 
   const GroupingProblem& problem_;
   mutable std::vector<std::optional<GroupCounter>> counters_;
@@ -66,6 +68,7 @@ class Source {
   std::vector<std::uint64_t> blind_hashes_;
   std::vector<std::uint64_t> full_hashes_;
   std::uint64_t private_seed_ = 0;
+  bool seed_is_private_ = false;
   std::vector<std::vector<Code>> ranks_;
 };
 

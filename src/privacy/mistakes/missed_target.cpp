@@ -72,6 +72,21 @@ void refuse_lookalikes(const Column& column, const std::vector<bool>& is_target,
 
 }  // namespace
 
+void refuse_unreadable(const ValuePattern& range, const Column& column,
+                       const std::vector<bool>& is_target, const Taxonomy* taxonomy,
+                       const std::string& source) {
+  for (Code value = 0; value < column.present_values(); ++value) {
+    if (is_target[value] || !range.cannot_read(column, value) ||
+        (taxonomy != nullptr && taxonomy->is_inner_label(value)))
+      continue;
+    throw InputError(fmt::format(
+        "{}: {} in column {} may or may not be in the range {}, and would slip past the bound; "
+        "write it as a plain {}, name it in --missing, or, if it is outside, say --unrelated {}",
+        source, in_quotes(column.label(value)), in_quotes(column.name), range.text,
+        range.scale == ValuePattern::Scale::date ? "date" : "number", shell_word(column.name)));
+  }
+}
+
 void refuse_missed_target(const Target& secret, const ReleasedColumns& released,
                           const Taxonomies& taxonomies) {
   for (std::size_t place = 0; place < secret.codes.size(); ++place) {
@@ -86,6 +101,13 @@ void refuse_missed_target(const Target& secret, const ReleasedColumns& released,
     for (const std::string& name : names)
       refuse_node_without_taxonomy(secret, released, taxonomies, index, name);
     refuse_lookalikes(column, secret.codes[place], names, released);
+    for (const auto& [name, text] : secret.conclusions[0].patterns) {
+      const auto range = name == column.name ? ValuePattern::parse(text, column) : std::nullopt;
+      if (!range) continue;
+      const std::optional<Taxonomy>& taxonomy = taxonomies[index];
+      refuse_unreadable(*range, column, secret.codes[place], taxonomy ? &*taxonomy : nullptr,
+                        released.source);
+    }
   }
 }
 

@@ -13,6 +13,7 @@ Baskets relabelled(const Baskets& baskets, const std::vector<Label>& labels, She
     if (!labels[item].by_default) shown.push_back(item);
   }
   items = labelled_column(baskets.items, Kind::text, labels, shown);
+  items.declared_text = false;
   std::vector<Code> code_of(labels.size());
   for (std::size_t at = 0; at < shown.size(); ++at) code_of[shown[at]] = items.codes[at];
   items.codes.clear();

@@ -105,7 +105,8 @@ SheetColumn labelled_column(const Column& column, Kind stored_as, const std::vec
 
   SheetColumn released{.name = column.name,
                        .stored_as = unchanged ? stored_as : Kind::text,
-                       .codes = std::move(cells)};
+                       .codes = std::move(cells),
+                       .declared_text = stored_as == Kind::text};
   for (const std::size_t at : sorted) {
     const std::optional<Code> value = labels[used[at]].value;
     if (released.stored_as == Kind::number) {

@@ -40,7 +40,9 @@ SheetColumn mean_column(const Column& source, Kind stored_as, std::span<const do
   column.spellings.push_back(source.missing ? source.spelling(*source.missing) : "");
   column.missing = recorded;
   column.values = recorded + 1;
-  return labelled_column(column, stored_as, own_labels(column), std::move(groups));
+  SheetColumn released = labelled_column(column, stored_as, own_labels(column), std::move(groups));
+  released.declared_text = false;
+  return released;
 }
 
 }  // namespace roughcut

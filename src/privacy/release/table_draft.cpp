@@ -171,7 +171,7 @@ Sheet arranged_table(TableDraft draft, const Plan& plan, const Sheet& source, bo
   std::ranges::sort(places);
   Sheet sheet{.source = "the release", .dialect = source.dialect};
   for (const auto& [place, column] : places) {
-    column->declared_text = source.columns[place].declared_text;
+    column->declared_text &= source.columns[place].declared_text;
     sheet.columns.push_back(std::move(*column));
   }
   if (draft.person) sheet.columns.push_back(std::move(*draft.person));

@@ -66,6 +66,9 @@ bool holds_bands(const Column& column);
 
 /// Whether the values are codes whose first characters say the most, as in ZIP or ICD.
 bool holds_codes(const Column& column, bool nominal);
+/// Codes that are numbers of unlike lengths have lost their leading zeros, as Boston's ZIP codes
+/// do. This is their full length, and otherwise 0.
+std::size_t padded_length(const Column& column);
 /// Prefixes, and above those of diagnoses their chapters.
 void outline_prefixes(const Column& column, Outline& outline);
 /// The characters of a code or prefix, without its separators and its star.

@@ -4,6 +4,7 @@
 
 #include "roughcut/table/code_shapes.hpp"
 #include "roughcut/table/name_words.hpp"
+#include "roughcut/table/numbers.hpp"
 #include "roughcut/taxonomy/built/outline.hpp"
 
 namespace roughcut {
@@ -69,15 +70,9 @@ class CodeList {
       if (std::string text = column.label(code); has_code_shape(text))
         codes.push_back({std::move(text), code});
     }
-    // Numbers of unlike lengths have lost their leading zeros, as Boston's ZIP codes do.
-    const auto is_whole = [](const Coded& coded) {
-      return coded.text.find_first_of(".-") == std::string::npos;
-    };
-    if (column.kind != Kind::number || codes.empty() || !std::ranges::all_of(codes, is_whole))
-      return;
-    const std::size_t length = codes.back().text.size();
-    if (codes.front().text.size() < length) sure_length_ = length;
-    for (Coded& coded : codes) coded.text.insert(0, length - coded.text.size(), '0');
+    sure_length_ = padded_length(column);
+    for (Coded& coded : codes)
+      coded.text.insert(0, sure_length_ - std::min(sure_length_, coded.text.size()), '0');
   }
 
   std::size_t sure_length_ = 0;
@@ -128,6 +123,20 @@ Described describe_chapter(const Chapter& chapter, Icd usual) {
 }
 
 }  // namespace
+
+std::size_t padded_length(const Column& column) {
+  std::size_t shortest = std::string::npos;
+  std::size_t longest = 0;
+  for (Code code = 0; code < column.present_values(); ++code) {
+    const std::string text = column.label(code);
+    if (!has_code_shape(text)) continue;
+    const bool has_its_zeros = text.size() > 1 && text[0] == '0';
+    if (has_its_zeros || !is_numeral(text)) return 0;
+    shortest = std::min(shortest, text.size());
+    longest = std::max(longest, text.size());
+  }
+  return shortest < longest ? longest : 0;
+}
 
 bool holds_codes(const Column& column, bool nominal) {
   const Code present = column.present_values();
