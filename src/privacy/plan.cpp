@@ -30,6 +30,17 @@ std::size_t Plan::place_of(const SecretPlan::Part& part) const {
   return baskets ? 0 : std::ranges::find(columns, part.column, &ColumnPlan::name) - columns.begin();
 }
 
+std::vector<std::vector<ValuePattern>> Plan::patterns_by_column() const {
+  std::vector<std::vector<ValuePattern>> patterns(columns.size());
+  for (const SecretPlan& secret : secrets) {
+    for (const SecretPlan::Part& part : secret.parts) {
+      std::vector<ValuePattern>& own = patterns[place_of(part)];
+      own.insert(own.end(), part.patterns.begin(), part.patterns.end());
+    }
+  }
+  return patterns;
+}
+
 void Plan::gather_target_values() {
   for (ColumnPlan& column : columns) column.target_values.clear();
   for (const SecretPlan& secret : secrets) {

@@ -65,6 +65,10 @@ struct ColumnPlan {
   [[nodiscard]] bool has_rules() const {
     return !values.empty() || !ranges.empty() || !prefixes.empty();
   }
+  /// Its source had percentages or shares, and a rule or a secret names some of them.
+  [[nodiscard]] bool minds_scale() const {
+    return scale != Scale::plain && (has_rules() || !target_values.empty() || role == Role::target);
+  }
   /// All that a known cell can be released as, or count as: `*` too, and "" if it may be missing.
   [[nodiscard]] std::set<std::string> labels() const;
   /// Every cell of a known column, unless it holds a secret, becomes `*`.
@@ -126,6 +130,8 @@ struct Plan {
 
   /// The place of the part's column in `columns`.
   [[nodiscard]] std::size_t place_of(const SecretPlan::Part& part) const;
+  /// For each column, the ranges and prefixes that any secret names in it.
+  [[nodiscard]] std::vector<std::vector<ValuePattern>> patterns_by_column() const;
   /// Sets each column's `target_values` from the secrets.
   void gather_target_values();
 };

@@ -119,8 +119,10 @@ Coarse coarse_by_form(std::string_view level, const Column& column, bool of_code
   }
   const auto revision = diagnoses_in(column);
   const bool is_measure = column.role == ColumnRole::measure;
-  const bool has_fractions = std::ranges::any_of(
-      column.present_numbers(), [](double number) { return number != std::floor(number); });
+  const bool has_fractions =
+      std::ranges::any_of(column.present_numbers(),
+                          [](double number) { return number != std::floor(number); }) ||
+      column.texts.bytes().find(" to <") != std::string_view::npos;
   // Elsewhere, five digits may be an exact salary.
   const bool has_numeric_codes =
       of_codes || column.role == ColumnRole::code || named_as(column.name) == NamedAs::code;
@@ -135,11 +137,12 @@ Coarse coarse_by_form(std::string_view level, const Column& column, bool of_code
         code_length(diagnosis ? diagnosis->category + diagnosis->detail : label) - spare);
     // `42.1*` is `042.1*`.
     if (is_stem && of_categories && label.find('.') != label.npos) return false;
+    if (label.ends_with(".*")) return length < size;
     if (is_stem || diagnosis) return length <= size;
     const auto extent = interval_of_label(label);
     const bool is_band = extent && extent->below > std::nextafter(extent->from, extent->below) &&
                          !(of_codes && has_code_shape(label));
-    if (!is_band && is_measure)
+    if (!is_band && (is_measure || (size <= 1 && !has_numeric_codes)))
       return !has_fractions && extent && size <= 1 && extent->from == std::floor(extent->from);
     if (!is_band) {
       return (has_numeric_codes || !parse_number(label)) && size > 1 &&

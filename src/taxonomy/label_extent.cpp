@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <string>
 
@@ -20,13 +19,30 @@ Extent just(double number) {
   return {number, std::nextafter(number, std::numeric_limits<double>::infinity())};
 }
 
+// `Under 18` as `<18`, and `5 or more` as `>=5`. Empty for any other label.
+std::string as_comparison(std::string_view label) {
+  using Words = std::pair<std::string_view, std::string_view>;
+  constexpr Words starts[] = {{"\u2264", "<="},    {"\u2265", ">="}, {"under ", "<"},
+                              {"less than ", "<"}, {"over ", ">"},   {"more than ", ">"}};
+  constexpr Words ends[] = {{" or more", ">="},  {" or over", ">="}, {" and over", ">="},
+                            {" or older", ">="}, {" or less", "<="}, {" or under", "<="},
+                            {" and under", "<="}};
+  for (const auto& [words, sign] : starts) {
+    if (spells(label.substr(0, words.size()), words))
+      return std::string(sign).append(label.substr(words.size()));
+  }
+  for (const auto& [words, sign] : ends) {
+    const std::size_t size = label.size() - std::min(words.size(), label.size());
+    if (spells(label.substr(size), words)) return std::string(sign).append(label.substr(0, size));
+  }
+  return {};
+}
+
 // Reads `A to B`, `A to <B` and `>=A`, where `read` gives the extent of one end.
 template <typename Read>
 std::optional<Extent> with_ends(std::string_view label, Read read) {
-  for (const auto& [sign, plain] : {std::pair("\u2264", "<="), std::pair("\u2265", ">=")}) {
-    if (label.starts_with(sign))
-      return with_ends(plain + std::string(label.substr(std::strlen(sign))), read);
-  }
+  const std::string with_sign = as_comparison(label);
+  if (!with_sign.empty()) label = with_sign;
   if (label.starts_with('<') || label.starts_with('>')) {
     const bool or_equal = label.substr(1).starts_with('=');
     const std::optional<Extent> bound = read(trimmed(label.substr(or_equal ? 2 : 1)));

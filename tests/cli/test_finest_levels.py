@@ -77,3 +77,20 @@ def test_no_exact_value_stands_among_its_neighbours_labels(released, column, val
 def test_an_audit_finds_a_label_that_only_looks_coarse(cli, lines, column, labels, level):
     lines("r.csv", column, *((label, 5) for label in labels))
     cli("audit", "r.csv", f"--finest={column}={level}", status=1)
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "level", "labels"),
+    [
+        ("zip", ["601", "00602", "21301", "21301-1234", "212011234"], 3, {"006*", "213*", "212*"}),
+        ("naics_code", ["311", "3111", "441", "4411", "unknown"], 2, {"31*", "44*", "*"}),
+        ("dx", ["E11", "E11.9", "E11.65", "J45", "J45.20"], 3, {"E11*", "J45*"}),
+    ],
+)
+def test_codes_of_unlike_lengths(released, column, values, level, labels):
+    assert released(column, values, f"--finest={column}={level}") == labels
+
+
+def test_whole_numbers_among_ranges_are_one_wide(cli, lines):
+    lines("r.csv", "age", ("23", 5), ("20 to 24", 5), ("*", 5))
+    cli("audit", "r.csv", "--finest=age=1")

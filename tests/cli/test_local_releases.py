@@ -155,3 +155,9 @@ def test_means_of_quoted_numbers_are_numbers(cli, lines, tmp_path):
     lines("t.jsonl", *(json.dumps({"age": str(age)}) for age in range(20, 25)))
     cli("hide", "t.jsonl", "--numbers=means", "-o", "r.jsonl")
     assert (tmp_path / "r.jsonl").read_text() == '{"age":22}\n' * 5
+
+
+def test_an_odd_row_borrows_from_a_class_whose_secrets_lie_scattered(cli, lines, tmp_path):
+    lines("t.csv", "sex,hiv", "X,no", *(f"M,{'no' if row % 11 else 'yes'}" for row in range(400)))
+    cli("hide", "t.csv", "--target=hiv=yes", "--max-confidence=0.4", "-o", "r.csv")
+    assert (tmp_path / "r.csv").read_text().count("*") <= 20

@@ -281,8 +281,9 @@ def test_a_safe_table_is_released_as_it_came(cli, lines, tmp_path, name, entries
     assert (tmp_path / f"r{name}").read_text() == (tmp_path / name).read_text()
 
 
-def test_periods_are_not_read_as_counts(cli, tmp_path):
-    pd.DataFrame({"x": pd.period_range("2025-01", periods=5, freq="M")}).to_parquet(
-        tmp_path / "t.parquet"
-    )
-    assert "periods" in cli("inspect", "t.parquet", status=2).stderr
+@pytest.mark.parametrize("unit", "DMQY")
+def test_periods_are_read_as_they_print(cli, tmp_path, unit):
+    periods = pd.period_range("1969-11", periods=5, freq=unit)
+    pd.DataFrame({"x": periods}).to_parquet(tmp_path / "t.parquet")
+    cli("hide", "t.parquet", "--k=2", "--keep=x", "-o", "r.csv")
+    assert (tmp_path / "r.csv").read_text().split()[1:] == [str(one) for one in periods]

@@ -134,3 +134,10 @@ def test_one_rows_quotes_change_no_other_rows_answer(cli, lines):
     lines("new.csv", "x", "it\u2019s", "it's")
     cli("learn", "t.csv", "--target=y", "-o", "m.json")
     assert column(cli("predict", "m.json", "new.csv"), "prediction") == ["yes", "yes"]
+
+
+@pytest.mark.parametrize(("target", "status"), [("y>=$50", 0), ("y>=80", 2)])
+def test_a_range_is_the_models_own_by_its_bounds(cli, lines, target, status):
+    lines("t.csv", "x,y", ("p,$3", 10), ("q,$93", 10))
+    cli("learn", "t.csv", "--target=y>=50", "-o", "m.json")
+    cli("evaluate", "m.json", "t.csv", f"--target={target}", status=status)

@@ -150,3 +150,9 @@ def test_a_day_among_times_is_named_as_a_range(cli, lines):
         "5 of 10"
         in cli("rules", "t.csv", "--target=x=2024-01-02T00:00", "--min-confidence=0.4").stdout
     )
+
+
+@pytest.mark.parametrize(("cell", "status"), [("5 or more", 1), ("Over 4", 1), ("Under 2", 0)])
+def test_a_bound_in_words_is_placed(cli, lines, cell, status):
+    lines("t.csv", "g,kids", (f"a,{cell}", 6), ("b,1", 12), ("b,3", 2))
+    cli("audit", "t.csv", "--target=kids>=3", "--max-confidence=0.5", status=status)

@@ -39,3 +39,22 @@ def test_the_check_objects_to_strays_and_repeated_people(database, cli, tmp_path
             new = {"patient_id": "new", "dx": "250", "note": "seen today", name: cell}
             assert f"column '{name}'" in problems(new), cell
     assert "repeats in column 'patient_id'" in problems(rows[-1])
+
+
+def test_the_check_objects_to_another_writing(database, cli, tmp_path):
+    if database.dialect == "spark":
+        pytest.skip("Spark is slow to plan a check")
+    rows = [{"zip": code, "rate": "90%", "part": "0.5"} for code in ["02134", "21301"] * 5]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "rows.parquet")
+    cli("hide", "rows.parquet", "--finest=zip=3", "--global", "--plan", "plan.json")
+    options = ["--dialect", database.dialect, "--table", TABLE, "--query", "check"]
+    query = cli("export", "plan.json", "--to", "sql", *options).stdout
+
+    def problems(**cells):
+        database.load(pyarrow.Table.from_pylist([row | cells for row in rows]))
+        return " ".join(row["problem"] for row in database.query(query))
+
+    assert problems() == ""
+    assert "leading zeros" in problems(zip="2134")
+    assert "made for percentages" in problems(rate="0.9")
+    assert "made for shares" in problems(part="50%")

@@ -13,11 +13,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "roughcut/io/arrow/streams.hpp"
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/arrow_abi.hpp"
 #include "roughcut/table/arrow_stream.hpp"
+#include "roughcut/table/dates.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/used_entries.hpp"
 #include "roughcut/table/whole_source.hpp"
@@ -25,12 +27,37 @@
 namespace roughcut {
 namespace {
 
-// They are stored as counts of months, say, since 1970.
-void refuse_periods(const arrow::Field& field, const std::string& source) {
+// pandas stores periods as counts of months, say, since 1970. They become what it prints.
+void spell_periods(SheetColumn& column, const arrow::Field& field, const std::string& source) {
   const auto& metadata = field.metadata();
-  if (!metadata || metadata->Get("ARROW:extension:name").ValueOr("") != "pandas.period") return;
-  throw InputError(fmt::format("{}: column {} holds pandas' periods; save them as text or dates",
-                               source, in_quotes(field.name())));
+  if (!metadata || metadata->Get("ARROW:extension:name").ValueOr("") != "pandas.period" ||
+      column.stored_as != Kind::number)
+    return;
+  const std::string type = metadata->Get("ARROW:extension:metadata").ValueOr("");
+  const auto is = [&](std::string_view unit) {
+    return type.find(fmt::format("\"{}\"", unit)) != std::string::npos;
+  };
+  const int in_a_year = is("M") ? 12 : is("Q-DEC") ? 4 : is("Y-DEC") || is("A-DEC") ? 1 : 0;
+  for (const double count : std::exchange(column.numbers, {})) {
+    constexpr double farthest = 2e6;
+    if (std::isnan(count)) {
+      column.texts.push_back("");
+    } else if ((in_a_year == 0 && !is("D")) || std::abs(count) > farthest) {
+      throw InputError(
+          fmt::format("{}: column {} holds pandas' periods; save them as text or dates", source,
+                      in_quotes(column.name)));
+    } else if (in_a_year == 0) {
+      column.texts.push_back(format_date(count * seconds_per_day));
+    } else {
+      const double years = std::floor(count / in_a_year);
+      const double within = count - years * in_a_year + 1;
+      column.texts.push_back(fmt::format(fmt::runtime(in_a_year == 12  ? "{}-{:02}"
+                                                      : in_a_year == 4 ? "{}Q{}"
+                                                                       : "{}"),
+                                         1970 + years, within));
+    }
+  }
+  column.stored_as = Kind::text;
 }
 
 void note_unread(const SheetColumn& column, const arrow::ChunkedArray& stored,
@@ -62,10 +89,10 @@ Sheet sheet_of(const std::shared_ptr<arrow::Table>& table, const std::string& so
   attempt(
       arrow::ExportRecordBatchReader(std::make_shared<arrow::TableBatchReader>(table), &stream));
   Sheet sheet = sheet_from_arrow(stream, source, job, baskets);
-  for (const SheetColumn& column : sheet.columns) {
+  for (SheetColumn& column : sheet.columns) {
     const int place = table->schema()->GetFieldIndex(column.name);
     if (place < 0 || sheet.basket_lines) continue;
-    refuse_periods(*table->field(place), source);
+    spell_periods(column, *table->field(place), source);
     note_unread(column, *table->column(place), sheet.unread);
   }
   return sheet;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "roughcut/job/errors.hpp"
@@ -14,12 +15,13 @@
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/taxonomy/target.hpp"
+#include "roughcut/taxonomy/value_pattern.hpp"
 
 namespace roughcut {
 namespace {
 
 /// Whether `target` is the COL=VALUE that the model was learned with. A number, a date or a range
-/// has many spellings, so it is enough that both part these rows alike.
+/// has many spellings, so it is read as these rows are.
 bool repeats_split(const Feature& learned, const std::string& target, const Sheet& test,
                    const CellOptions& cells) {
   if (!learned.split) return false;
@@ -35,6 +37,16 @@ bool repeats_split(const Feature& learned, const std::string& target, const Shee
                     .nominal = {false},
                     .rows = test.rows()};
   const Target typed = find_target({target}, table, Taxonomies(1), Absent::allowed);
+  if (const auto& patterns = typed.conclusions[0].patterns;
+      !patterns.empty() && !split.pattern.empty()) {
+    const auto own =
+        ValuePattern::parse(split.pattern, static_cast<ValuePattern::Scale>(split.scale));
+    const auto other = ValuePattern::parse(patterns[0].value, table.columns[0]);
+    const auto ends = [](const ValuePattern& one) {
+      return std::tie(one.from, one.below, one.first, one.last);
+    };
+    return own && other && ends(*own) == ends(*other);
+  }
   return std::ranges::equal(
       labels_of(split, table.columns[0]), typed.codes[0],
       [&](Code label, bool is_typed) { return (label == split.label) == is_typed; });

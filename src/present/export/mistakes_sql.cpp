@@ -7,6 +7,7 @@
 #include <set>
 
 #include "roughcut/present/export/distinct_cells_sql.hpp"
+#include "roughcut/present/export/other_writing_sql.hpp"
 #include "roughcut/present/export/repeats_sql.hpp"
 #include "roughcut/present/export/term_patterns.hpp"
 #include "roughcut/present/export/text_sql.hpp"
@@ -46,6 +47,7 @@ class MistakesSql {
     }
     if (!plan_.policy.person.empty()) add_twins(person_place(), plan_.policy.person, "a person");
     std::ranges::move(repeated_person_queries(rows_), std::back_inserter(problems_));
+    std::ranges::move(other_writing_queries(rows_), std::back_inserter(problems_));
     if (problems_.empty())
       problems_.emplace_back("SELECT '' AS problem FROM roughcut_keys WHERE 1 = 0");
     add("mistakes", sql_union(std::move(problems_)));

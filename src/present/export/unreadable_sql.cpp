@@ -63,7 +63,7 @@ class CellGuard {
     if (!reading_.among_labels)
       return fmt::format("{} OR LOWER({}) IN ('true', 'false')", has_digit, text_);
     return fmt::format("{} AND {} AND NOT {}", has_digit,
-                       sql_contains(sql_, text_, {"[%$€£¥₹,]", "[0-9] [0-9][0-9][0-9]"}),
+                       sql_contains(sql_, text_, {"[%$€£¥₹,(]", "[0-9] [0-9][0-9][0-9]"}),
                        sql_contains(sql_, text_, {"[^-+0-9 .,()%$€£¥₹]", "[0-9%]-", " - "}));
   }
 

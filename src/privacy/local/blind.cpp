@@ -15,7 +15,7 @@ namespace {
 View blind_view(const Source& source, Count size) {
   // Which rows of a class fill up another cluster is drawn by the private seed. A reader who
   // could work that out would see that the secret was not among them, and so is the odd row's.
-  return {.size = size, .splits_classes = source.seed_is_private()};
+  return {.size = size, .splits_classes = source.seed().is_private};
 }
 
 /// The share of the effort that a stage's clusters get. On those that are freed it is lost, if they
@@ -30,7 +30,7 @@ double worth_of(const Stage& stage) {
 /// the effort.
 bool clusters_can_stand(const Source& source, const Stage& stage) {
   return stage.size == source.requirements().k && worth_of(stage) == 1 &&
-         source.seed_is_private() && !source.has_people() &&
+         source.seed().is_private && !source.has_people() &&
          std::ranges::none_of(source.problem().columns, &GroupingColumn::holds_secrets);
 }
 

@@ -1,7 +1,6 @@
 #include "roughcut/privacy/local/source.hpp"
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <numeric>
 
 #include "roughcut/job/random.hpp"
@@ -29,11 +28,9 @@ Source::Source(const GroupingProblem& problem, Job& job)
     counter.add(row);
     if (has_people()) rows_of_person_[rows().persons[row]] += weight;
     if (has_secret(row)) rows_with_secret_ += weight;
-    private_seed_ += full_hashes_[row] * static_cast<std::uint64_t>(weight);
   }
   all_rows_ = counter.finish();
-  constexpr Count too_many_to_try = 16;
-  seed_is_private_ = secrets_left_open() >= too_many_to_try;
+  seed_ = seed_of(*this);
 
   for (const GroupingColumn& column : problem.columns) {
     std::vector<Code>& ranks = ranks_.emplace_back(column.taxonomy->leaves());
@@ -45,31 +42,12 @@ Source::Source(const GroupingProblem& problem, Job& job)
   }
 }
 
-// Equal rows hash alike, so within a class it does not matter which has a secret, and a class that
-// fills a cluster by itself shows how many do. People differ, whatever their rows hold.
-Count Source::secrets_left_open() const {
-  if (has_people()) return rows_with_secret_;
-  Count cluster = requirements().k;
-  for (const MarkBound& bound : requirements().bounds) {
-    const Fraction most = bound.max_confidence;
-    if (most.numerator > 0) cluster = std::max(cluster, most.denominator / most.numerator);
-  }
-  boost::unordered_flat_map<std::uint64_t, Count> sizes;
-  for (Row row = 0; row < rows().size(); ++row) {
-    if (has_secret(row)) sizes.try_emplace(blind_hash(row));
-  }
-  for (Row row = 0; row < rows().size(); ++row) {
-    if (const auto own = sizes.find(blind_hash(row)); own != sizes.end())
-      own->second += rows().weight(row);
-  }
-  return std::ranges::count_if(sizes, [&](const auto& one) { return one.second < cluster; });
-}
-
 void Source::hash_rows(Job& job) {
   std::vector<std::span<const Code>> blind;
   std::vector<std::span<const Code>> others = problem_.tie_breakers;
   for (const GroupingColumn& column : problem_.columns) {
     (column.holds_secrets ? others : blind).push_back(column.codes);
+    if (column.holds_secrets) secret_columns_.push_back(column.codes);
   }
   others.push_back(rows().outcomes);
   if (has_people()) others.push_back(rows().persons);

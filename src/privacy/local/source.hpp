@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "roughcut/job/job.hpp"
+#include "roughcut/job/random.hpp"
+#include "roughcut/privacy/local/private_seed.hpp"
 #include "roughcut/privacy/local/problem.hpp"
 
 namespace roughcut::local {
@@ -39,13 +41,17 @@ class Source {
 
   /// A hash of the row's known cells, but for those in columns that hold secrets.
   [[nodiscard]] std::uint64_t blind_hash(Row row) const { return blind_hashes_[row]; }
+  /// The same, with those.
+  [[nodiscard]] std::uint64_t known_hash(Row row) const {
+    return with_secret_columns(blind_hash(row), row);
+  }
+  [[nodiscard]] std::uint64_t with_secret_columns(std::uint64_t hash, Row row) const {
+    for (const std::span<const Code> codes : secret_columns_) hash = scramble(hash, codes[row]);
+    return hash;
+  }
   /// A hash of all that the row holds.
   [[nodiscard]] std::uint64_t full_hash(Row row) const { return full_hashes_[row]; }
-  /// A hash of all that the table holds, which a reader cannot work out without every secret.
-  [[nodiscard]] std::uint64_t private_seed() const { return private_seed_; }
-  /// If a release leaves the place of only a few secrets open, a reader could try every placement
-  /// of them, and so work out the seed.
-  [[nodiscard]] bool seed_is_private() const { return seed_is_private_; }
+  [[nodiscard]] const Seed& seed() const { return seed_; }
   /// The value's place in a depth-first walk of its taxonomy, or by size in a column of means.
   [[nodiscard]] Code rank(std::size_t column, Row row) const {
     return ranks_[column][problem_.columns[column].codes[row]];
@@ -57,7 +63,6 @@ class Source {
 
  private:
   void hash_rows(Job& job);
-  [[nodiscard]] Count secrets_left_open() const;
 
   const GroupingProblem& problem_;
   mutable std::vector<std::optional<GroupCounter>> counters_;
@@ -67,8 +72,8 @@ class Source {
   Count rows_with_secret_ = 0;
   std::vector<std::uint64_t> blind_hashes_;
   std::vector<std::uint64_t> full_hashes_;
-  std::uint64_t private_seed_ = 0;
-  bool seed_is_private_ = false;
+  std::vector<std::span<const Code>> secret_columns_;
+  Seed seed_;
   std::vector<std::vector<Code>> ranks_;
 };
 

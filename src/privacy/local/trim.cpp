@@ -11,7 +11,7 @@
 namespace roughcut::local {
 
 RowSet take_surplus(const Source& source, RowSet& cluster, Count least_size, std::size_t worker) {
-  if (!source.seed_is_private() || source.has_people()) return {};
+  if (!source.seed().is_private || source.has_people()) return {};
   const GroupCounts& counts = source.counts_of(cluster, worker);
   const Count surplus =
       std::min(-shortfall_after(counts, {}, {}, source.requirements()), counts.size() - least_size);
@@ -25,7 +25,7 @@ RowSet take_surplus(const Source& source, RowSet& cluster, Count least_size, std
   Count weight = 0;
   for (const RowShare& share : plain) weight += share.weight;
   if (weight <= surplus) return {};
-  const Random random(source.private_seed() ^ source.full_hash(plain[0].row));
+  const Random random(source.seed().bits ^ source.full_hash(plain[0].row));
   std::vector<RowSet> dealt = deal_at_random(plain, std::array{surplus, weight - surplus}, random);
   cluster.erase(cluster.begin(), cluster.begin() + std::ssize(plain));
   cluster.insert(cluster.end(), dealt[1].begin(), dealt[1].end());

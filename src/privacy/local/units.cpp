@@ -75,11 +75,9 @@ class Units::Builder {
   }
 
   [[nodiscard]] std::uint64_t looks_of(Row row) const {
-    std::uint64_t hash =
+    const std::uint64_t hash =
         scramble(scramble(source_.blind_hash(row), kind_of(row)), source_.repeated_person(row));
-    if (!view_.secret_columns) return hash;
-    for (const GroupingColumn* column : secret_columns_) hash = scramble(hash, column->codes[row]);
-    return hash;
+    return view_.secret_columns ? source_.with_secret_columns(hash, row) : hash;
   }
 
   void add_class(std::span<const RowShare> rows) {
@@ -108,19 +106,10 @@ class Units::Builder {
     units_.row_starts_.push_back(units_.rows_.size());
   }
 
-  [[nodiscard]] std::vector<const GroupingColumn*> find_secret_columns() const {
-    std::vector<const GroupingColumn*> found;
-    for (const GroupingColumn& column : source_.problem().columns) {
-      if (column.holds_secrets) found.push_back(&column);
-    }
-    return found;
-  }
-
   Units& units_;
   const Source& source_;
   View view_;
   std::size_t worker_;
-  std::vector<const GroupingColumn*> secret_columns_ = find_secret_columns();
   std::unordered_map<std::uint64_t, std::uint32_t> kinds_;
 };
 
@@ -328,8 +317,7 @@ std::vector<RowSet> Units::rows_of(const Groups& groups) const {
     for (std::size_t at = first; at < split.size() && std::get<0>(split[at]) == unit; ++at) {
       hands.push_back(std::get<2>(split[at]));
     }
-    const Random random(
-        scramble(source_->private_seed() ^ source_->blind_hash(example(unit)), unit));
+    const Random random(scramble(source_->seed().bits ^ source_->blind_hash(example(unit)), unit));
     const std::vector<RowSet> dealt = deal_at_random(rows(unit), hands, random);
     for (std::size_t hand = 0; hand < hands.size(); ++hand) {
       RowSet& set = sets[std::get<1>(split[first + hand])];

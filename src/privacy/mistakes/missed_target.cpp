@@ -81,9 +81,10 @@ void refuse_unreadable(const ValuePattern& range, const Column& column,
       continue;
     throw InputError(fmt::format(
         "{}: {} in column {} may or may not be in the range {}, and would slip past the bound; "
-        "write it as a plain {}, name it in --missing, or, if it is outside, say --unrelated {}",
+        "write it as a plain {} or add {}, or, if it is outside, say --unrelated {}",
         source, in_quotes(column.label(value)), in_quotes(column.name), range.text,
-        range.scale == ValuePattern::Scale::date ? "date" : "number", shell_word(column.name)));
+        range.scale == ValuePattern::Scale::date ? "date" : "number",
+        target_options(column, std::vector{value}, /*are_items=*/false), shell_word(column.name)));
   }
 }
 

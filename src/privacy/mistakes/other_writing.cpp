@@ -8,19 +8,26 @@
 #include "roughcut/rules/column_forms.hpp"
 #include "roughcut/table/names.hpp"
 #include "roughcut/table/numbers.hpp"
+#include "roughcut/table/value_profile.hpp"
 
 namespace roughcut {
 namespace {
 
 ColumnPlan::Scale scale_of(const Column& column) {
   if (column.unit == Unit::percent) return ColumnPlan::Scale::percent;
-  return looks_like_shares(column) ? ColumnPlan::Scale::shares : ColumnPlan::Scale::plain;
+  for (Code value = 0; value < column.texts.size(); ++value) {
+    const auto number = parse_written_number(column.texts[value]);
+    if (number && number->unit == "%") return ColumnPlan::Scale::percent;
+  }
+  const bool has_shares = column.kind == Kind::text ? looks_like_shares(numbers_among_words(column))
+                                                    : looks_like_shares(column);
+  return has_shares ? ColumnPlan::Scale::shares : ColumnPlan::Scale::plain;
 }
 
 void refuse_other_scale(const ColumnPlan& rules, const Column& column, const std::string& source) {
   using Scale = ColumnPlan::Scale;
   const Scale scale = scale_of(column);
-  if (rules.scale == Scale::plain || scale == Scale::plain || rules.scale == scale) return;
+  if (!rules.minds_scale() || scale == Scale::plain || rules.scale == scale) return;
   const auto words = [](Scale one) {
     return one == Scale::percent ? "percentages such as 90%" : "shares such as 0.9";
   };
@@ -69,18 +76,10 @@ void note_writing(ColumnPlan& plan, const Column& column) {
 
 void refuse_other_writing(const Plan& plan, std::span<const Column> columns,
                           const std::string& source) {
-  std::vector<std::vector<ValuePattern>> patterns(columns.size());
-  std::vector<bool> is_secret(columns.size());
-  for (const SecretPlan& secret : plan.secrets) {
-    for (const SecretPlan::Part& part : secret.parts) {
-      const std::size_t place = plan.place_of(part);
-      patterns[place].insert(patterns[place].end(), part.patterns.begin(), part.patterns.end());
-      is_secret[place] = is_secret[place] || !secret.each_value;
-    }
-  }
+  const std::vector<std::vector<ValuePattern>> patterns = plan.patterns_by_column();
   for (std::size_t place = 0; place < columns.size(); ++place) {
     const ColumnPlan& rules = plan.columns[place];
-    if (rules.has_rules() || is_secret[place]) refuse_other_scale(rules, columns[place], source);
+    refuse_other_scale(rules, columns[place], source);
     refuse_lost_zeros(rules, patterns[place], columns[place], source);
   }
 }

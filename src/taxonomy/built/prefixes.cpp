@@ -71,8 +71,10 @@ class CodeList {
         codes.push_back({std::move(text), code});
     }
     sure_length_ = padded_length(column);
-    for (Coded& coded : codes)
-      coded.text.insert(0, sure_length_ - std::min(sure_length_, coded.text.size()), '0');
+    for (Coded& coded : codes) {
+      if (coded.text.size() < sure_length_ && is_numeral(coded.text))
+        coded.text.insert(0, sure_length_ - coded.text.size(), '0');
+    }
   }
 
   std::size_t sure_length_ = 0;
@@ -125,13 +127,16 @@ Described describe_chapter(const Chapter& chapter, Icd usual) {
 }  // namespace
 
 std::size_t padded_length(const Column& column) {
+  // Among words, short numerals may be ages or broad codes. A longer postcode has an extension.
+  constexpr std::size_t longest_postcode = 7;
+  const bool of_postcodes = is_named_as_postcode(column.name);
+  if (column.kind != Kind::number && !of_postcodes) return 0;
   std::size_t shortest = std::string::npos;
   std::size_t longest = 0;
   for (Code code = 0; code < column.present_values(); ++code) {
     const std::string text = column.label(code);
-    if (!has_code_shape(text)) continue;
-    const bool has_its_zeros = text.size() > 1 && text[0] == '0';
-    if (has_its_zeros || !is_numeral(text)) return 0;
+    if (!of_postcodes && !is_numeral(text)) return 0;
+    if (!is_numeral(text) || (of_postcodes && text.size() > longest_postcode)) continue;
     shortest = std::min(shortest, text.size());
     longest = std::max(longest, text.size());
   }
