@@ -39,7 +39,7 @@ def measure(name: str, arguments: list[str], goal: Goal, peer: str = "") -> floa
     """Run `hide` as a user would, from reading the file to writing the audited release."""
     with tempfile.TemporaryDirectory() as folder:
         command = [str(PROGRAMS / "roughcut"), "hide", *arguments]
-        command += ["--format", "json", "-o", f"{folder}/release.csv"]
+        command += ["-o", f"{folder}/release.csv"]
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             assert process.stdout is not None
@@ -48,7 +48,7 @@ def measure(name: str, arguments: list[str], goal: Goal, peer: str = "") -> floa
         seconds = time.perf_counter() - start
     if status != 0:
         raise SystemExit(f"{name}: hide failed")
-    loss = json.loads(summary)["loss"]
+    loss = float(summary.partition(b"Loss (spread): ")[2][:6])
     gigabytes = usage.ru_maxrss / 2**20
     limits = {
         "loss": (loss, goal.loss),
@@ -61,7 +61,7 @@ def measure(name: str, arguments: list[str], goal: Goal, peer: str = "") -> floa
         f"| {name} | {loss:.4f} | {seconds:.2f} | {gigabytes:.2f} | {peer} | {goal}: {verdict} |",
         flush=True,
     )
-    return float(loss)
+    return loss
 
 
 def policy(bound: float, *targets: str) -> list[str]:

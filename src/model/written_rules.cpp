@@ -8,13 +8,11 @@
 #include <set>
 
 #include "roughcut/job/errors.hpp"
+#include "roughcut/model/written_ranges.hpp"
 #include "roughcut/rules/condition_codes.hpp"
 #include "roughcut/rules/rule_text.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
-#include "roughcut/table/numbers.hpp"
-#include "roughcut/taxonomy/label_extent.hpp"
-#include "roughcut/taxonomy/value_pattern.hpp"
 
 namespace roughcut {
 namespace {
@@ -34,23 +32,6 @@ std::pair<bool, bool> turns_of(const Check& check, const Column& column) {
   const Code known = column.present_values();
   const bool has_gap = check.values.back() - check.values.front() >= check.values.size();
   return {has_gap || check.values.front() > 0, has_gap || check.values.back() + 1 < known};
-}
-
-// From the first of these, and below the second, on the scale of a column of that kind. Nothing if
-// the range is on another scale.
-std::optional<std::pair<double, double>> bounds_on(Kind kind, const Range& range) {
-  const bool is_of_years = kind == Kind::date && range.kind == Kind::number;
-  if (kind != range.kind && !is_of_years) return std::nullopt;
-  const auto edge = [&](double bound, bool after) -> std::optional<double> {
-    if (!is_of_years) return after ? std::nextafter(bound, Check::unbounded) : bound;
-    const std::optional<Extent> year = period_of_label(format_number(bound));
-    if (!year) return std::nullopt;
-    return after ? year->below : year->from;
-  };
-  const auto from = range.low ? edge(*range.low, !range.includes_low) : -Check::unbounded;
-  const auto below = range.high ? edge(*range.high, range.includes_high) : Check::unbounded;
-  if (!from || !below) return std::nullopt;
-  return std::pair(*from, *below);
 }
 
 class RuleBinder {
@@ -131,28 +112,7 @@ class RuleBinder {
   }
 
   [[nodiscard]] Code side_of(const Split& split, const Condition& condition) const {
-    using Scale = ValuePattern::Scale;
-    const auto scale = static_cast<Scale>(split.scale);
-    const auto own = ValuePattern::parse(split.pattern, scale);
-    const auto bounds =
-        bounds_on(scale == Scale::date ? Kind::date : Kind::number, condition.range);
-    if (own && bounds && (scale == Scale::number || scale == Scale::date)) {
-      // Among whole numbers, `<= 49` is `< 50`.
-      const auto is = [&](std::pair<double, double> side) {
-        const auto whole = [](auto ends) {
-          return std::pair(std::ceil(ends.first), std::ceil(ends.second));
-        };
-        const auto is_whole = [](std::optional<double> end) {
-          return !end || *end == std::floor(*end);
-        };
-        return *bounds == side || (is_whole(condition.range.low) &&
-                                   is_whole(condition.range.high) && whole(*bounds) == whole(side));
-      };
-      if (is({own->from, own->below})) return split.label;
-      const auto rest = std::isinf(own->below) ? std::pair(-Check::unbounded, own->from)
-                                               : std::pair(own->below, Check::unbounded);
-      if (is(rest) && (std::isinf(own->from) || std::isinf(own->below))) return 1 - split.label;
-    }
+    if (const std::optional<Code> label = label_of_range(split, condition.range)) return *label;
     refuse(fmt::format(
         "the model tells {} from the rest of {}, and {} is neither; conclude one of the two",
         in_quotes(training_.target.label(split.label)), in_quotes(training_.target.name),
