@@ -2,17 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <optional>
 
 #include "roughcut/table/each_column.hpp"
 #include "roughcut/table/folding.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 #include "roughcut/table/value_profile.hpp"
 #include "roughcut/taxonomy/label_extent.hpp"
 
 namespace roughcut {
 namespace {
+
+// Other tools write a group of one number as `[20, 20]`, which is no band.
+std::optional<Extent> interval_in_release(std::string_view label) {
+  const std::size_t comma = label.find(',');
+  if (label.starts_with('[') && label.ends_with(']') && comma != std::string_view::npos) {
+    const auto low = parse_number(trimmed(label.substr(1, comma - 1)));
+    const auto high = parse_number(trimmed(label.substr(comma + 1, label.size() - comma - 2)));
+    if (low && low == high)
+      return Extent{*low, std::nextafter(*low, std::numeric_limits<double>::infinity())};
+  }
+  return interval_of_label(label);
+}
 
 class LabelReader {
  public:
@@ -35,7 +49,7 @@ class LabelReader {
       const std::string prefix = label.substr(0, label.find('*'));
       meaning.is_any = prefix.empty();
       if (!meaning.is_any) add_prefixed(prefix, values);
-    } else if (const std::optional<Extent> extent = interval_of_label(label)) {
+    } else if (const std::optional<Extent> extent = interval_in_release(label)) {
       const std::span<const double> numbers = source_.present_numbers();
       for (auto at = std::ranges::lower_bound(numbers, extent->from);
            at != numbers.end() && (*at < extent->below || std::isinf(extent->below)); ++at)

@@ -269,6 +269,16 @@ def test_other_tools_labels_are_read(compare):
     assert "3 rows" in compare(source, release[1:], False)["faults"][0]
 
 
+def test_a_closed_interval_may_hold_one_number(compare):
+    source = [[20, "a", "no"], [29, "a", "yes"], [30, "a", "no"]]
+    rest = [["[29, 30]", "a", "yes"], ["[29, 30]", "a", "no"]]
+    exact = compare(source, [["20", "a", "no"], *rest], True)
+    for label in ["[20, 20]", "[20,20.0]"]:
+        assert compare(source, [[label, "a", "no"], *rest], True)["loss"] == exact["loss"]
+    for label in ["[20, 20)", "(20, 20]", "[21, 21]"]:
+        assert label in compare(source, [[label, "a", "no"], *rest], False)["faults"][0]
+
+
 def test_means_are_told_from_altered_numbers(compare):
     source = [[age, "a", "no"] for age in range(20, 60)]
     means = [[age // 4 * 4 + 1.5, "a", "no"] for age in range(20, 60)]
