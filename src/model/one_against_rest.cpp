@@ -117,8 +117,8 @@ TwoLabels one_against_rest(const Dataset& data, const std::string& target, const
 std::vector<Code> labels_of(const Split& split, const Column& column) {
   std::vector<Code> labels(column.values, 1 - split.label);
   std::set<std::string> keys;
+  const bool is_text = split.kind == Kind::text && column.kind == Kind::text;
   for (const std::string& value : split.values) {
-    const bool is_text = split.kind == Kind::text && column.kind == Kind::text;
     if (const auto code = is_text ? std::nullopt : column.find(value)) labels[*code] = split.label;
     keys.insert(folded(value));
   }

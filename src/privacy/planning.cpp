@@ -89,7 +89,6 @@ class ColumnRules {
     // Among whole numbers, the interval from 10 below 20 is labelled `10 to 19`, and that would not
     // be true of 19.5.
     if (!whole_numbers_) {
-      const auto is_fraction = [](double number) { return number - std::floor(number) > 0; };
       whole_numbers_ =
           column_.kind == Kind::number && std::ranges::none_of(column_.numbers, is_fraction);
     }

@@ -240,9 +240,11 @@ void widen_secrets(Plan& plan, std::span<const Column* const> columns, const std
       const ColumnPlan& rules = plan.columns[plan.place_of(part)];
       const Column& column = *columns[plan.place_of(part)];
       add_matching_values(part, column);
-      for (const ValuePattern& range : part.patterns) {
-        if (!is_unrelated(plan, rules.name))
-          refuse_unreadable(range, column, codes_of(part, column), nullptr, source);
+      const bool is_checked = !is_unrelated(plan, rules.name);
+      if (is_checked && !part.patterns.empty()) {
+        const std::vector<bool> codes = codes_of(part, column);
+        for (const ValuePattern& range : part.patterns)
+          refuse_unreadable(range, column, codes, nullptr, source);
       }
       if (secret.built_from_codes) {
         secret.similar = spelled_out(built_similar(column, *secret.built_from_codes), column);
@@ -251,7 +253,7 @@ void widen_secrets(Plan& plan, std::span<const Column* const> columns, const std
                      .kind = rules.kind,
                      .role = plan.baskets ? ColumnPlan::Role::known : ColumnPlan::Role::target,
                      .target_values = std::move(part.values)};
-      if (!is_unrelated(plan, rules.name) && (secret.each_value || !own.target_values.empty()))
+      if (is_checked && (secret.each_value || !own.target_values.empty()))
         widen_target(own, column, source, job);
       part.values = std::move(own.target_values);
       occurs |= std::ranges::count(codes_of(part, column), true) > 0;

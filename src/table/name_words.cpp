@@ -49,8 +49,8 @@ constexpr std::string_view survey_words[] = {"sampling", "sample",    "survey", 
 constexpr std::string_view row_counts[] = {"n", "count", "freq", "frequency"};
 constexpr std::string_view date_words[] = {"date",     "dob",   "birthdate", "birthday",
                                            "datetime", "datum", "fecha"};
-// In `bmi_at_diagnosis` and `time per question`, the last word is not what the name is of.
 constexpr std::string_view addressing_words[] = {"ship", "bill", "sold", "deliver", "mail"};
+// In `bmi_at_diagnosis` and `time per question`, the last word is not what the name is of.
 constexpr std::string_view prepositions[] = {"at",   "per",   "before", "after",
                                              "from", "until", "pre",    "post"};
 

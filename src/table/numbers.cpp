@@ -146,6 +146,10 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text) {
   return number ? number : parse_written_number(text, ',');
 }
 
+bool is_fraction(double number) {
+  return number - std::floor(number) > 0;
+}
+
 bool is_numeral(std::string_view text) {
   return !text.empty() && leading_digits(text) == text.size();
 }
@@ -155,14 +159,14 @@ bool is_missing_cell(std::string_view cell) {
 }
 
 bool looks_like_code(std::string_view text) {
-  const auto is_numeral = [](std::string_view rest) {
+  const auto is_decimal = [](std::string_view rest) {
     return !rest.empty() && is_digit(rest[0]) &&
            rest.find_first_not_of("0123456789.,") == std::string_view::npos &&
            rest.find_first_of(".,") == rest.find_last_of(".,");
   };
   if (text.size() < 2) return false;
   const bool starts_a_code = text[0] == '0' || (text[0] >= 'A' && text[0] <= 'Z');
-  return (starts_a_code && is_numeral(text.substr(1))) || is_long_whole(text);
+  return (starts_a_code && is_decimal(text.substr(1))) || is_long_whole(text);
 }
 
 bool is_missing_word(std::string_view text) {

@@ -27,6 +27,9 @@ std::optional<WrittenNumber> parse_written_number(std::string_view text, char de
 /// With a decimal point, or else a comma: for a cell whose column's notation is not known.
 std::optional<WrittenNumber> parse_written_number(std::string_view text);
 
+/// Finite, and not whole.
+bool is_fraction(double number);
+
 /// One or more digits, and nothing else.
 bool is_numeral(std::string_view text);
 

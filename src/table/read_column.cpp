@@ -254,10 +254,11 @@ class ColumnReader {
                       ? read_words(cells_, Notation(notation_.sheet(), typed), numerals)
                       : read_words(cells_, notation_, numerals);
     if (!words.dates.empty()) column_.first_year = century_for(words.dates).first_year;
-    for (auto& [alias, cell] : words.aliases) {
-      if (column_.first_year == usual_first_year) break;
-      if (const auto date = parse_date(cells_[cell], words.date_order, column_.first_year))
-        alias = format_date(*date);
+    if (column_.first_year != usual_first_year) {
+      for (auto& [alias, cell] : words.aliases) {
+        if (const auto date = parse_date(cells_[cell], words.date_order, column_.first_year))
+          alias = format_date(*date);
+      }
     }
     // In a release, the days that were not generalized stand among labels such as `2024-03`.
     for (Code cell = 0; cell < cells_.size(); ++cell) {

@@ -8,6 +8,7 @@
 
 #include "roughcut/table/name_words.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -109,10 +110,6 @@ bool agrees_within(const Column& column, const Pairs& pairs) {
   }
   return by_chance >= fewest_differences_by_chance &&
          differences <= most_share_of_chance * by_chance;
-}
-
-bool is_fraction(double number) {
-  return number - std::floor(number) > 0;
 }
 
 // As `word_freq_email` does, whose name ends as a key's. A key may have a point, but is not

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "roughcut/job/errors.hpp"
 #include "roughcut/table/names.hpp"
+#include "roughcut/table/numbers.hpp"
 
 namespace roughcut {
 namespace {
@@ -17,8 +17,7 @@ constexpr double large_count = 50;
 
 bool are_sampling_weights(const Column& column, const Sheet& sheet, WeightMeaning stated) {
   if (stated != WeightMeaning::automatic) return stated == WeightMeaning::sampling;
-  const auto fractional = [](double weight) { return weight > std::floor(weight); };
-  if (std::ranges::any_of(column.numbers, fractional)) return true;
+  if (std::ranges::any_of(column.numbers, is_fraction)) return true;
   const auto small = [](double weight) { return weight > 0 && weight < large_count; };
   if (sheet.rows() < lines_that_show_small_counts || std::ranges::any_of(column.numbers, small)) {
     return false;

@@ -119,10 +119,8 @@ Coarse coarse_by_form(std::string_view level, const Column& column, bool of_code
   }
   const auto revision = diagnoses_in(column);
   const bool is_measure = column.role == ColumnRole::measure;
-  const bool has_fractions =
-      std::ranges::any_of(column.present_numbers(),
-                          [](double number) { return number != std::floor(number); }) ||
-      column.texts.bytes().find(" to <") != std::string_view::npos;
+  const bool has_fractions = std::ranges::any_of(column.present_numbers(), is_fraction) ||
+                             column.texts.bytes().find(" to <") != std::string_view::npos;
   // Elsewhere, five digits may be an exact salary.
   const bool has_numeric_codes =
       of_codes || column.role == ColumnRole::code || named_as(column.name) == NamedAs::code;
@@ -251,8 +249,9 @@ std::vector<bool> releasable_nodes(std::string_view level, const Column& column,
   for (Node node = taxonomy.root(); node-- > 0;) {
     releasable[node] = releasable[taxonomy.parent(node)] && is_coarse(taxonomy.label(node));
   }
+  if (given != nullptr) return releasable;
   // Beside `042*`, a bare `42` would say that it is none of the narrower codes.
-  for (Node node = taxonomy.leaves(); given == nullptr && node < taxonomy.root(); ++node) {
+  for (Node node = taxonomy.leaves(); node < taxonomy.root(); ++node) {
     const std::span<const Node> children = taxonomy.children(node);
     if (std::ranges::all_of(children, [&](Node child) { return releasable[child]; })) continue;
     for (const Node child : children)

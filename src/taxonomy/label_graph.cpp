@@ -94,9 +94,11 @@ LabelGraph match_labels(const Hierarchy& hierarchy, const Column& column) {
   const auto usual = usual_spellings(hierarchy, column);
   // The parent `NA` is North America, and not the missing value.
   std::unordered_set<std::string_view> parents;
-  for (const Hierarchy::Line& line : hierarchy.lines) {
-    for (const std::string& label : line.labels) {
-      if (column.missing && label != line.labels[0]) parents.insert(label);
+  if (column.missing) {
+    for (const Hierarchy::Line& line : hierarchy.lines) {
+      for (const std::string& label : line.labels) {
+        if (label != line.labels[0]) parents.insert(label);
+      }
     }
   }
   const auto vertex_of = [&](std::string_view label) {

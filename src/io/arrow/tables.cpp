@@ -38,11 +38,12 @@ void spell_periods(SheetColumn& column, const arrow::Field& field, const std::st
     return type.find(fmt::format("\"{}\"", unit)) != std::string::npos;
   };
   const int in_a_year = is("M") ? 12 : is("Q-DEC") ? 4 : is("Y-DEC") || is("A-DEC") ? 1 : 0;
+  const bool is_readable = in_a_year != 0 || is("D");
   for (const double count : std::exchange(column.numbers, {})) {
     constexpr double farthest = 2e6;
     if (std::isnan(count)) {
       column.texts.push_back("");
-    } else if ((in_a_year == 0 && !is("D")) || std::abs(count) > farthest) {
+    } else if (!is_readable || std::abs(count) > farthest) {
       throw InputError(
           fmt::format("{}: column {} holds pandas' periods; save them as text or dates", source,
                       in_quotes(column.name)));

@@ -26,8 +26,9 @@ ColumnPlan::Scale scale_of(const Column& column) {
 
 void refuse_other_scale(const ColumnPlan& rules, const Column& column, const std::string& source) {
   using Scale = ColumnPlan::Scale;
+  if (!rules.minds_scale()) return;
   const Scale scale = scale_of(column);
-  if (!rules.minds_scale() || scale == Scale::plain || rules.scale == scale) return;
+  if (scale == Scale::plain || rules.scale == scale) return;
   const auto words = [](Scale one) {
     return one == Scale::percent ? "percentages such as 90%" : "shares such as 0.9";
   };

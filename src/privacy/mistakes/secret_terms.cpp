@@ -62,11 +62,6 @@ bool is_denied(std::span<const CellWord> words, std::size_t first, std::size_t l
          is_among(words[last + 1].text, denying_after);
 }
 
-// `1,5` is no list.
-bool is_one_number(std::string_view cell) {
-  return parse_written_number(cell).has_value();
-}
-
 void keep_most_telling(std::optional<Mention>& best, const Mention& mention) {
   if (!best || mention.telling > best->telling) best = mention;
 }
@@ -168,7 +163,7 @@ void SecretTerms::find_wholes(std::string_view cell, std::optional<Mention>& bes
   if (const auto found = wholes_.find(loose_key(cell)); found != wholes_.end()) {
     return keep_most_telling(best, {&found->second, found->second.telling, /*whole=*/true});
   }
-  if (is_one_number(cell)) return;
+  if (parse_written_number(cell)) return;  // `1,5` is no list.
   for (std::size_t start = 0; start < cell.size();) {
     const std::size_t end = std::min(cell.find_first_of(";,|\n", start), cell.size());
     const auto found = wholes_.find(loose_key(cell.substr(start, end - start)));
